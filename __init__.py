@@ -1,0 +1,5 @@
+"""PiCo for ComfyUI: the entry point."""
+
+from .nodes.extension import comfy_entrypoint
+
+__all__ = ["comfy_entrypoint"]

@@ -1,0 +1,1 @@
+"""The nodes: one schema and a thin execute method a file."""

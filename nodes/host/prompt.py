@@ -1,0 +1,25 @@
+"""A prompt as the other nodes receive it: encoded, with its concepts located among the tokens."""
+
+from dataclasses import dataclass
+
+import torch
+from comfy.sd import CLIP
+
+from ...pico_core.concepts import Concept
+
+
+@dataclass(frozen=True)
+class TokenPositions:
+    """Indices along the token axis of the encoded prompt."""
+
+    concepts: tuple[tuple[int, ...], ...]  # one tuple a concept
+    content: tuple[int, ...]  # every token but start, end and padding
+
+
+@dataclass(frozen=True, eq=False)
+class ParsedPrompt:
+    text: str  # without weights and other syntax, for the segmenter's text encoder
+    concepts: tuple[Concept, ...]
+    positions: TokenPositions | None  # None when the text encoder is not CLIP alone
+    encodings: tuple[torch.Tensor, ...]  # the tensor of each CONDITIONING entry, [1, tokens, width]
+    clip: CLIP

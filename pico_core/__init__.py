@@ -1,0 +1,1 @@
+"""The method, in torch. Nothing here imports ComfyUI."""

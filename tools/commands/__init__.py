@@ -1,0 +1,1 @@
+"""One module a verb of dev.py, each with `main(arguments)`."""

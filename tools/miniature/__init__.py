@@ -1,0 +1,1 @@
+"""A small text-to-image model, segmenter and judge for coloured shapes."""
