@@ -12,3 +12,15 @@ class Concept:
     phrase: str  # "blue apple": its name in reports, and a prompt for it alone
     query: str  # what the segmenter looks for
     spans: tuple[Span, ...]
+    head: str = ""  # "apple": the bare noun
+    attributes: tuple[str, ...] = ()  # ("blue",)
+
+
+@dataclass(frozen=True)
+class Relation:
+    """Who does what to whom: two head nouns and the verb as typed. A passive is turned round."""
+
+    agent: str
+    verb: str
+    patient: str
+    spans: tuple[Span, Span, Span]  # of those three words

@@ -1,0 +1,91 @@
+"""Encodes a prompt and finds its concepts."""
+
+from comfy.sd import CLIP
+from comfy_api.latest import io, ui
+
+from ..pico_core.parsing.choice import MAX_CONCEPTS, choose_concepts
+from ..pico_core.parsing.parser import parse
+from . import sockets
+from .host.prompt import ParsedPrompt
+from .host.tokens import UnlocatableError, locate_concepts
+
+
+class ConceptParser(io.ComfyNode):
+    @classmethod
+    def define_schema(cls) -> io.Schema:
+        return io.Schema(
+            node_id="PiCoConceptParser",
+            display_name="PiCo Concept Parser",
+            category=sockets.CATEGORY,
+            description="Encodes the positive prompt as CLIP Text Encode does, and finds the things in it.",
+            inputs=[
+                io.Clip.Input("clip", tooltip="The text encoder, after any LoRA or clip skip."),
+                io.String.Input(
+                    "prompt",
+                    multiline=True,
+                    dynamic_prompts=True,
+                    tooltip="The positive prompt: sentences or tags, with weights and embeddings as usual.",
+                ),
+                io.String.Input(
+                    "concepts",
+                    multiline=True,
+                    default="",
+                    dynamic_prompts=False,
+                    optional=True,
+                    placeholder="concepts (optional): one a line, as in the report",
+                    tooltip="Leave empty to use what the parser finds. Or list the concepts, one a line. "
+                    "'- table' drops one, '+ moon' adds one, 'miku + aqua hair' groups phrases, and "
+                    "'ohwx man = man' tells the segmenter what to look for.",
+                ),
+                io.Combo.Input(
+                    "engine",
+                    options=["builtin", "stanza"],
+                    default="builtin",
+                    optional=True,
+                    advanced=True,
+                    tooltip="builtin needs no download. stanza is the paper's parser, and downloads its "
+                    "English models to models/stanza on first use.",
+                ),
+                io.Int.Input(
+                    "max_concepts",
+                    default=MAX_CONCEPTS,
+                    min=1,
+                    max=32,
+                    optional=True,
+                    advanced=True,
+                    tooltip="Concepts past this number are left out and listed in the report. Yours are kept "
+                    "first, then people, animals and things with attributes.",
+                ),
+            ],
+            outputs=[
+                io.Conditioning.Output(
+                    display_name="positive", tooltip="The same as CLIP Text Encode gives."
+                ),
+                sockets.Concepts.Output(display_name="concepts", tooltip="For the other PiCo nodes."),
+                io.String.Output(
+                    display_name="report", tooltip="The concepts, ready to paste into the box and edit."
+                ),
+            ],
+        )
+
+    @classmethod
+    def execute(
+        cls,
+        clip: CLIP,
+        prompt: str,
+        concepts: str = "",
+        engine: str = "builtin",
+        max_concepts: int = MAX_CONCEPTS,
+    ) -> io.NodeOutput:
+        if clip is None:
+            raise ValueError("The clip input is empty: this checkpoint has no text encoder. Use Load CLIP.")
+        found = parse(prompt)
+        choice = choose_concepts(found, concepts, max_concepts)
+        try:
+            positions, report = locate_concepts(clip, prompt, choice.concepts), choice.report()
+        except UnlocatableError as reason:
+            positions, report = None, choice.report(f"Attention control is not available: {reason}.")
+        conditioning = clip.encode_from_tokens_scheduled(clip.tokenize(prompt))
+        encodings = tuple(encoding for encoding, _ in conditioning)
+        parsed = ParsedPrompt(found.prompt.plain, choice.concepts, positions, encodings, clip)
+        return io.NodeOutput(conditioning, parsed, report, ui=ui.PreviewText(report))

@@ -1,0 +1,46 @@
+"""A word with the part that it plays in its sentence."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from ..lexicon import Entry, look_up
+from ..words import STOP, Word
+
+
+class Tag(Enum):
+    NOUN = auto()
+    ADJECTIVE = auto()
+    VERB = auto()
+    ADVERB = auto()
+    DETERMINER = auto()  # numerals too
+    POSSESSIVE = auto()  # 's
+    PRONOUN = auto()
+    PREPOSITION = auto()
+    CONJUNCTION = auto()
+    SUBORDINATOR = auto()
+    RELATIVE = auto()
+    NEGATION = auto()
+    BE = auto()
+    AUXILIARY = auto()
+    COMMA = auto()
+    EDGE = auto()  # before the first word and after the last
+    OPEN = auto()  # a content word whose turn has not come yet
+
+
+NOMINAL = (Tag.NOUN, Tag.ADJECTIVE)
+
+
+@dataclass(slots=True, eq=False)
+class Token:
+    word: Word
+    text: str
+    entry: Entry
+    tag: Tag
+
+    @classmethod
+    def of(cls, word: Word, tag: Tag) -> "Token":
+        return cls(word, word.text, look_up(word.text), tag)
+
+
+def edge() -> Token:
+    return Token.of(Word(STOP, (0, 0)), Tag.EDGE)

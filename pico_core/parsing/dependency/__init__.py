@@ -1,0 +1,1 @@
+"""The paper's engine: Stanza's Universal Dependencies trees."""

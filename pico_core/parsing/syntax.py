@@ -1,0 +1,67 @@
+"""Takes the markup out of a prompt. It is overwritten, not cut, so every index stays true."""
+
+import re
+from dataclasses import dataclass
+
+from .weights import weighted_segments
+
+MAX_CHARACTERS = 50_000
+SECTION_BREAK = "\f"  # stands where BREAK stood
+
+ESCAPE = re.compile(r"\\(?=[()])")
+# The host's name ends at white space, < or [, and it gives trailing commas back to the text.
+EMBEDDING = re.compile(r"(?<!\S)embedding:\s*(?:,*[^\s<\[,])*")
+STRAY_EMBEDDING = re.compile(r"embedding:[^\s,]*", re.IGNORECASE)
+NETWORK_TAG = re.compile(r"<\w{1,20}:[^<>\n]{0,300}>")
+BREAK = re.compile(r"\bBREAK\b")
+STRAY_WEIGHT = re.compile(r"(?<!\d):[ ]?-?\d*\.?\d+")
+LOOSE_COMMAS = re.compile(r"\s*,[\s,]*")
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """Three views of one prompt, all of the same length."""
+
+    typed: str
+    encoded: str  # the characters that the host hands to its tokenizer
+    readable: str  # the characters that describe the picture
+
+    @property
+    def plain(self) -> str:
+        text = " ".join(self.readable.replace(SECTION_BREAK, ",").replace("_", " ").split())
+        return LOOSE_COMMAS.sub(", ", text).replace("( ", "(").replace(" )", ")").strip(", ")
+
+
+def read_prompt(typed: str, embeddings: bool = True) -> Prompt:
+    """`embeddings` says whether the host looks `embedding:name` up or tokenizes it as text."""
+    if len(typed) > MAX_CHARACTERS:
+        raise ValueError(f"The prompt has {len(typed):,} characters. Shorten it to {MAX_CHARACTERS:,}.")
+    encoded, readable = "", ""
+    for start, end, weight in weighted_segments(typed):
+        text = _overwrite(ESCAPE, typed[start:end], " ")
+        encoded = encoded.ljust(start) + (_overwrite(EMBEDDING, text, " ") if embeddings else text)
+        # A weight of zero or less asks for the thing to be absent.
+        readable = readable.ljust(start) + (_overwrite(EMBEDDING, text, " ") if weight > 0 else ",")
+    return Prompt(typed, encoded.ljust(len(typed)), _without_markup(readable.ljust(len(typed))))
+
+
+def markup_notes(prompt: Prompt) -> list[str]:
+    """Warnings about syntax of other programs that ComfyUI gives no meaning."""
+    notes = [
+        f"ComfyUI reads {tag} as plain text and loads nothing for it. Use a Load LoRA node."
+        for tag in dict.fromkeys(NETWORK_TAG.findall(prompt.typed))
+    ]
+    if BREAK.search(prompt.typed):
+        notes.append("ComfyUI reads BREAK as plain text: it starts no new chunk.")
+    return notes
+
+
+def _without_markup(text: str) -> str:
+    text = _overwrite(NETWORK_TAG, text, ",")
+    text = _overwrite(STRAY_EMBEDDING, text, " ")
+    text = _overwrite(STRAY_WEIGHT, text, " ")
+    return _overwrite(BREAK, text, SECTION_BREAK)
+
+
+def _overwrite(pattern: re.Pattern[str], text: str, mark: str) -> str:
+    return pattern.sub(lambda match: mark.ljust(len(match[0])), text)

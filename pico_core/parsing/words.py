@@ -1,0 +1,57 @@
+"""Splits readable text into words and a few kinds of punctuation."""
+
+import unicodedata
+from dataclasses import dataclass
+
+import regex
+
+from ..concepts import Span
+from .syntax import SECTION_BREAK
+from .vocabulary.grammar import OPENS_A_PHRASE
+
+COMMA, STOP, QUOTE = ",", ".", '"'
+PUNCTUATION = frozenset({COMMA, STOP, QUOTE})
+
+# These scripts put no space between a noun and its neighbours, so each character stands alone.
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
+LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}--\ufe0f]"
+CLITIC = r"(?:n['’]t|['’](?:s|re|ve|ll|m|d))(?![\p{L}\p{N}])"
+PIECE = regex.compile(
+    rf"""
+      (?P<word>{CLITIC} | (?:(?!{CLITIC})(?:{LETTER}|(?<={LETTER})[-‐‑'’](?={LETTER})|(?<=\d)[.:/+](?=\w)))+)
+      (?:[\s_]*\([\s_]*(?P<qualifier>[^(),\n]{{1,60}})\)(?=[ \t]*(?:[,\n\f]|$)))?
+    | (?P<word>{UNSPACED}\p{{M}}* | \p{{Extended_Pictographic}})
+    | (?P<conjunction>[&/+])
+    | (?P<stop>[.!?;。\f])
+    | (?P<comma>[,:|()\n—–，、•]|\s-+\s)
+    | (?P<quote>["“”„«»]|(?<!{LETTER})['‘]|(?<!s)['’])
+    """,
+    regex.VERBOSE | regex.IGNORECASE | regex.V1,
+)
+MARKS = {"conjunction": "and", "stop": STOP, "comma": COMMA, "quote": QUOTE}
+STRAIGHT = str.maketrans("’‐‑", "'--")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Word:
+    text: str  # in lower case
+    span: Span
+    section: int = 0  # how many BREAKs come before it
+    qualifier: str = ""  # "genshin impact" in the tag `ganyu \(genshin impact\)`
+
+
+def split_words(readable: str) -> list[Word]:
+    words: list[Word] = []
+    section = 0
+    for piece in PIECE.finditer(readable):
+        section += piece[0] == SECTION_BREAK
+        if piece["word"]:
+            qualifier = " ".join(_normalised(piece["qualifier"] or "").replace("_", " ").split())
+            words.append(Word(_normalised(piece["word"]), piece.span(), section, qualifier))
+        elif not (piece[0] == "\n" and words and words[-1].text in OPENS_A_PHRASE):  # a wrapped line
+            words.append(Word(MARKS[piece.lastgroup], piece.span(), section))
+    return words
+
+
+def _normalised(text: str) -> str:
+    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).lower().translate(STRAIGHT)

@@ -1,0 +1,30 @@
+import pytest
+import torch
+from nodes import CLIPTextEncode
+
+from pico.nodes.concept_parser import ConceptParser
+
+LONG = "masterpiece, best quality, " * 20 + "a (blue:1.3) apple and a green vase"
+
+
+@pytest.mark.parametrize("encoder", ["sd1_clip", "sdxl_clip"])
+@pytest.mark.parametrize("prompt", ["", "embedding:three, a ((red)) fox BREAK <lora:x:1>", LONG])
+def test_conditioning_is_that_of_the_stock_node(request, encoder, prompt):
+    clip = request.getfixturevalue(encoder)
+    [(ours, our_extras)], parsed, _ = ConceptParser.execute(clip, prompt).result
+    [[(stock, stock_extras)]] = CLIPTextEncode().encode(clip, prompt)
+    assert torch.equal(ours, stock)
+    assert our_extras.keys() == stock_extras.keys()
+    assert torch.equal(our_extras["pooled_output"], stock_extras["pooled_output"])
+    assert parsed.encodings[0] is ours
+
+
+def test_outputs_for_a_usual_prompt(sd1_clip):
+    output = ConceptParser.execute(sd1_clip, "a (green:1.2) cross, a white triangle and a purple square")
+    _, parsed, report = output.result
+    assert report == "green cross\nwhite triangle\npurple square"
+    assert output.ui.as_dict() == {"text": (report,)}
+    assert parsed.text == "a green cross, a white triangle and a purple square"
+    assert [concept.query for concept in parsed.concepts] == report.splitlines()
+    assert parsed.positions.concepts == ((2, 3), (6, 7), (10, 11))
+    assert parsed.positions.content == tuple(range(1, 12))
