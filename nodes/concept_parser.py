@@ -4,9 +4,11 @@ from comfy.sd import CLIP
 from comfy_api.latest import io, ui
 
 from ..pico_core.parsing.choice import MAX_CONCEPTS, choose_concepts
+from ..pico_core.parsing.engines import ENGINE_NAMES, load_engine
 from ..pico_core.parsing.parser import parse
 from . import sockets
 from .host.prompt import ParsedPrompt
+from .host.stanza_models import stanza_folder
 from .host.tokens import UnlocatableError, locate_concepts
 
 
@@ -39,7 +41,7 @@ class ConceptParser(io.ComfyNode):
                 ),
                 io.Combo.Input(
                     "engine",
-                    options=["builtin", "stanza"],
+                    options=list(ENGINE_NAMES),
                     default="builtin",
                     optional=True,
                     advanced=True,
@@ -79,7 +81,7 @@ class ConceptParser(io.ComfyNode):
     ) -> io.NodeOutput:
         if clip is None:
             raise ValueError("The clip input is empty: this checkpoint has no text encoder. Use Load CLIP.")
-        found = parse(prompt)
+        found = parse(prompt, load_engine(engine, stanza_folder()))
         choice = choose_concepts(found, concepts, max_concepts)
         try:
             positions, report = locate_concepts(clip, prompt, choice.concepts), choice.report()

@@ -8,7 +8,7 @@ from ..nouns import is_animate
 from ..reading import Action, Mention, Reading
 from ..vocabulary.attributes import COLOURS, MATERIALS, TEXTURES
 from ..vocabulary.grammar import SUBJECT_PRONOUNS
-from ..vocabulary.verbs import LINKING, MAKING, PHRASAL
+from ..vocabulary.verbs import LINKING, MAKING, PHRASAL, POSSESSING
 from ..words import Word
 from .phrases import Description, Item
 from .tokens import Tag, Token
@@ -142,7 +142,7 @@ class ClauseReader:
     def _start_group(self, mention: Mention) -> None:
         self.group = Group(self._role(mention), self.negating)
         if self.group.role is Role.OBJECT and self.predicate and self.predicate.negated:
-            self.group.negated = self.predicate.verb.entry.stem in ("wear", "hold", "have", "carry", "has")
+            self.group.negated = self.predicate.verb.entry.stem in POSSESSING
         if self.group.role is Role.SUBJECT:
             self.subjects = self.topic = self.group.members
             self.clause_has_verb = False

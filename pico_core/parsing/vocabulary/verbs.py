@@ -9,6 +9,7 @@ POSTURES = words("""
 """)
 # Before a bare noun these act on it ("holding sword"), where others describe it ("running shoes").
 HANDLING = words("wear wore hold held carry ride eat wield hug pull chase use have drink read play")
+POSSESSING = words("wear wore hold held carry have has had contain include")  # denied, the object is absent
 LINKING = words("look appear seem remain become became turn paint dye color colour glow shine shone stain")
 MAKING = words("make made build built carve craft sculpt forge construct weave woven knit fashion mold")
 PHRASAL = words("pick hold held put blow set take lift clean pull hand try cut chop")
