@@ -1,5 +1,6 @@
 """What the parser finds in a prompt."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 Span = tuple[int, int]  # start and end, in characters of the prompt as typed
@@ -14,6 +15,17 @@ class Concept:
     spans: tuple[Span, ...]
     head: str = ""  # "apple": the bare noun
     attributes: tuple[str, ...] = ()  # ("blue",)
+
+
+def joined(parts: Sequence[Concept]) -> Concept:
+    """One concept that owns the words of all the parts, as a character owns its tags."""
+    return Concept(
+        phrase=", ".join(part.phrase for part in parts),
+        query=", ".join(part.query for part in parts),
+        spans=tuple(sorted({span for part in parts for span in part.spans})),
+        head=parts[0].head,
+        attributes=parts[0].attributes,
+    )
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,9 @@ from enum import Enum, auto
 from functools import cache, lru_cache
 from pathlib import Path
 
-from .vocabulary.attributes import ALSO_NOUNS, ATTRIBUTES
+from .vocabulary.attributes import ALSO_NOUNS, ATTRIBUTES, CLASSIFYING, UNSEEN_QUALITIES
 from .vocabulary.nouns import IRREGULAR_PLURALS
+from .vocabulary.verbs import SELDOM_VERBS
 
 ADJECTIVE_ENDINGS = ("ful", "ous", "ive", "able", "ible", "less", "ish", "ic", "al", "ed", "ing", "like")
 
@@ -77,8 +78,12 @@ def _tags() -> dict[str, str]:
 def _kind(word: str, tag: str) -> Kind:
     if word in ATTRIBUTES:
         return Kind.NOUN if word in ALSO_NOUNS else Kind.ADJECTIVE
-    if word in ALSO_NOUNS:
+    if word in ALSO_NOUNS or word in SELDOM_VERBS:
         return Kind.NOUN
+    if (word in UNSEEN_QUALITIES or word in CLASSIFYING) and tag == "JJ":
+        return Kind.ADJECTIVE
+    if tag == "NN" and word.endswith("ing") and _verb_form(word, tag)[0]:
+        return Kind.VERB
     if "-" in word and not tag.startswith("NN"):
         last_part = look_up(word.rpartition("-")[2])
         describes = last_part.kind is Kind.ADJECTIVE or word.endswith(("ed", "ing", "like"))
@@ -93,11 +98,10 @@ def _kind(word: str, tag: str) -> Kind:
 
 
 def _is_true_adjective(word: str) -> bool:
-    """The lexicon calls "key" and "platter" adjectives. A true one has no plural, and has derived forms."""
-    if _tags().get(word + "s") == "NNS":
-        return False
-    derived = (word + "ly", word + "ness", word + "est", word + "st")
-    return word.endswith((*ADJECTIVE_ENDINGS, "y", "ar", "nt")) or any(form in _tags() for form in derived)
+    """The lexicon calls "key" and "platter" adjectives. A true one has no plural."""
+    tags = _tags()
+    has_plural = "NNS" in (tags.get(word + "s"), tags.get(word[:-1] + "ies"))
+    return not has_plural and (not word.endswith("er") or word + "ly" in tags or word + "ness" in tags)
 
 
 def _guess_kind(word: str) -> Kind:
@@ -105,7 +109,10 @@ def _guess_kind(word: str) -> Kind:
         return Kind.VERB
     if word.endswith("ly") and _tags().get(word[:-2], "").startswith(("JJ", "VB")):
         return Kind.ADVERB
-    if len(word) > 6 and word.endswith(ADJECTIVE_ENDINGS):
+    is_noun_with_y = (
+        len(word) > 5 and word.endswith("y") and _tags().get(word[:-1]) in ("NN", "VB")
+    )  # billowy
+    if is_noun_with_y or (len(word) > 6 and word.endswith(ADJECTIVE_ENDINGS)):
         return Kind.ADJECTIVE
     return Kind.NOUN
 
@@ -130,9 +137,13 @@ def _is_verb(stem: str) -> bool:
     tags = _tags()
     if tags.get(stem) in ("VB", "VBP"):
         return True
-    roots = (stem.removesuffix("e"), stem + stem[-1:])
+    roots = [stem + stem[-1:]]
+    if stem + "e" not in tags or stem[-2:-1] not in "aeiou":  # "caring" does not make a verb of "car"
+        roots.append(stem.removesuffix("e"))
     return stem in tags and any(
-        tags.get(root + "ing") == "VBG" or tags.get(root + "ed") in ("VBD", "VBN") for root in roots
+        (tags.get(root + "ing") in ("VBG", "NN") and root + "ing" not in SELDOM_VERBS)
+        or tags.get(root + "ed") in ("VBD", "VBN")
+        for root in roots
     )
 
 
@@ -153,7 +164,9 @@ def _stems_before(word: str, ending: str) -> list[str]:
 def _stems_before_s(word: str) -> list[str]:
     if word.endswith("ies"):
         return [word[:-3] + "y", word[:-1]]
-    return [word[:-1], word[:-2]] if word.endswith("es") else [word[:-1]]
+    return (
+        [word[:-1], word[:-2]] if word.endswith(("ses", "xes", "zes", "ches", "shes", "oes")) else [word[:-1]]
+    )
 
 
 def _without_accents(word: str) -> str:

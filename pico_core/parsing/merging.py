@@ -46,8 +46,8 @@ def _is_same(earlier: Thing, later: Thing) -> bool:
 def _concept(group: list[Thing]) -> Concept:
     first = group[0]
     attributes = dict.fromkeys(word.text for thing in group for word in thing.attributes)
-    wording = [word.text for word in first.wording]
-    phrase = " ".join([*(text for text in attributes if text not in wording), *wording])
+    known = _texts(first.wording)
+    phrase = " ".join([*(text for text in attributes if text not in known), *(w.text for w in first.wording)])
     spans = {word.span for thing in group for word in thing.wording if word.text != "and"}
     query = phrase.removesuffix(first.head.text) + _noun(first.head)
     if first.head.qualifier:

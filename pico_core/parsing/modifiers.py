@@ -6,6 +6,8 @@ from .lexicon import Form, Kind, look_up, singular
 from .vocabulary import attributes as known
 from .vocabulary.nouns import STYLE
 
+SUFFIXES = ("colored", "coloured", "shaped", "sized", "toned")  # "heart shaped" is one attribute
+
 
 class Use(Enum):
     ATTRIBUTE = auto()  # the "brown" of "cute brown teddy bear"
@@ -13,37 +15,31 @@ class Use(Enum):
     NONE = auto()  # the "cute"
 
 
-def use_before(word: str, following: str) -> Use:
-    """The use of a word that stands somewhere before the noun, with `following` next after it."""
-    if (word, singular(following)) in known.COMPOUNDS:
+def use_before(preceding: str, word: str, following: str) -> Use:
+    """The use of a word that stands somewhere before the noun, between those two neighbours."""
+    if (word, singular(following)) in known.COMPOUNDS or (preceding, word) in known.COMPOUNDS:
         return Use.NAME
-    if word in known.ATTRIBUTES:
+    is_shade = word in known.SHADE_NAMES and following in known.HUES
+    if word in known.ATTRIBUTES or is_shade or following in (*SUFFIXES, "covered"):
         return Use.ATTRIBUTE
-    if (word in known.SHADE_NAMES and following in known.HUES) or following in (
-        "colored",
-        "coloured",
-        "shaped",
-    ):
-        return Use.ATTRIBUTE
-    if (
-        word in known.UNSEEN
-        or word in STYLE
-        or word[0].isdigit()
-        or word.rpartition("-")[2] in known.UNSEEN - SUFFIXES
-    ):
+    if _is_unseen(word):
         return Use.NONE
     return Use.ATTRIBUTE if _describes(word) else Use.NAME
 
 
 def use_after(word: str) -> Use:
     """The use of a word that is said of the noun later. A noun here is what it is made of."""
-    use = use_before(word, "")
+    use = use_before("", word, "")
     if use is Use.NAME:
         return Use.ATTRIBUTE if look_up(word).kind is Kind.NOUN else Use.NONE
     return use
 
 
-SUFFIXES = frozenset({"colored", "coloured", "shaped", "sized", "toned"})  # "heart-shaped" is an attribute
+def _is_unseen(word: str) -> bool:
+    last_part = word.rpartition("-")[2]
+    is_quality = last_part in known.UNSEEN_QUALITIES and (last_part == word or last_part not in SUFFIXES)
+    is_judgement = look_up(word).kind is Kind.ADJECTIVE and word.endswith(known.UNSEEN_ENDINGS)
+    return is_quality or is_judgement or word in STYLE or word[0].isdigit() or "." in word
 
 
 def _describes(word: str) -> bool:
@@ -52,6 +48,4 @@ def _describes(word: str) -> bool:
         return True
     if word in known.CLASSIFYING or word.endswith(known.CLASSIFYING_ENDINGS):
         return False
-    return entry.kind is Kind.ADJECTIVE or (
-        entry.kind is Kind.VERB and entry.form is Form.ED and word != "rose"
-    )
+    return entry.kind is Kind.ADJECTIVE or (entry.kind is Kind.VERB and entry.form is Form.ED)

@@ -3,14 +3,16 @@
 import re
 from enum import Enum, auto
 
-from .lexicon import singular
+from .lexicon import Form, Kind, look_up, singular
 from .reading import Mention
 from .vocabulary import nouns
-from .vocabulary.attributes import COMPOUNDS, HUES, MATERIALS
-from .vocabulary.grammar import DEFINITE
+from .vocabulary.attributes import COMPOUNDS, HUES, MATERIALS, SHAPES, UNSEEN_QUALITIES
+from .vocabulary.verbs import SELDOM_VERBS
 
 COUNT_TAG = re.compile(r"\d\+?(girl|boy|other)s?")  # 1girl, 2boys, 6+girls
-UNSEEN = nouns.STYLE | nouns.TIMES | nouns.ABSTRACT
+UNSEEN = nouns.STYLE | nouns.TIMES | nouns.ABSTRACT | nouns.POSITIONS | UNSEEN_QUALITIES | {"one", "light"}
+NEVER_TANGIBLE = (nouns.STYLE - nouns.ALSO_PARTS) | nouns.TIMES | nouns.GROUNDS | UNSEEN_QUALITIES
+TANGIBLE = (HUES - {"golden", "colorful"}) | MATERIALS | SHAPES
 
 
 class Standing(Enum):
@@ -24,13 +26,13 @@ def standing_of(mention: Mention, attributes: list[str]) -> Standing:
     if mention.modifiers and (mention.modifiers[-1].text, noun) in COMPOUNDS:
         return Standing.THING
     if noun in nouns.PICTURES:
-        return Standing.THING if _is_picture_in_scene(mention) else Standing.UNSEEN
-    if noun in ("top", "light", "accent", "pattern", "design"):  # "a red top", but not "on top"
-        is_coloured = any(word in HUES or word in MATERIALS for word in attributes)
-        return Standing.THING if is_coloured and not mention.complement else Standing.UNSEEN
-    if noun in UNSEEN or noun in nouns.POSITIONS or _looks_abstract(noun) or _is_code(noun):
+        return Standing.THING if _is_picture_in_scene(mention, attributes) else Standing.UNSEEN
+    if _is_unseen(noun) or mention.head.text in UNSEEN:
+        return Standing.THING if _is_made_tangible(mention, attributes) else Standing.UNSEEN
+    if _is_code(noun):
         return Standing.UNSEEN
-    if not attributes and (noun in nouns.SETTINGS or noun in nouns.BODY_PARTS):
+    has_name = any(look_up(word.text).kind is Kind.NOUN for word in mention.modifiers)  # "treasure chest"
+    if not attributes and (noun in nouns.SETTINGS or (noun in nouns.BODY_PARTS and not has_name)):
         return Standing.BACKDROP
     return Standing.THING
 
@@ -39,16 +41,39 @@ def is_animate(noun: str) -> bool:
     return singular(noun) in nouns.ANIMATE or noun.endswith(("man", "men")) or bool(COUNT_TAG.fullmatch(noun))
 
 
-def _is_picture_in_scene(mention: Mention) -> bool:
-    is_a_medium = any(word.text in UNSEEN or word.text in ("oil", "digital") for word in mention.modifiers)
-    is_counted = bool(mention.determiner) and mention.determiner not in DEFINITE - {"the"}
-    return is_counted and not mention.complement and not is_a_medium
+def is_medium(noun: str) -> bool:
+    return singular(noun) in nouns.MEDIA
 
 
-def _looks_abstract(noun: str) -> bool:
-    return noun.endswith(nouns.ABSTRACT_ENDINGS) and noun not in nouns.CONCRETE_DESPITE_ENDING
+def _is_picture_in_scene(mention: Mention, attributes: list[str]) -> bool:
+    """A painting may hang on a wall, but "an oil painting" and "this painting" are the image itself."""
+    if mention.complement or any(word.text in nouns.STYLE | nouns.PAINTS for word in mention.modifiers):
+        return False
+    if mention.determiner in ("the", "this"):
+        return bool(attributes) or mention.head.text in ("camera", "poster")
+    is_coloured = not TANGIBLE.isdisjoint(set(attributes) - {"black", "white", "sepia"})
+    return bool(mention.determiner) or look_up(mention.head.text).is_plural or is_coloured
+
+
+def _is_unseen(noun: str) -> bool:
+    is_abstract = noun.endswith(nouns.ABSTRACT_ENDINGS) and noun not in nouns.CONCRETE_DESPITE_ENDING
+    is_participle = noun.endswith("ed") and look_up(noun).form is Form.ED and noun not in SELDOM_VERBS
+    return noun in UNSEEN or is_abstract or is_participle
+
+
+def _is_made_tangible(mention: Mention, attributes: list[str]) -> bool:
+    """A colour, material or shape shows that "a red top" or "black spots" are things after all."""
+    noun = singular(mention.head.text)
+    if mention.complement or noun in NEVER_TANGIBLE:
+        return False
+    is_lamp = mention.head.text == "lights" or (noun, mention.determiner, mention.modifiers) == (
+        "light",
+        "a",
+        [],
+    )
+    return is_lamp or not TANGIBLE.isdisjoint(attributes)
 
 
 def _is_code(noun: str) -> bool:
-    """8k, 85mm, 1.8, and the "f" of f/1.8."""
-    return len(noun) < 2 or (any(map(str.isdigit, noun)) and not COUNT_TAG.fullmatch(noun))
+    """8k, 85mm, 1.8, y.o. and the "f" of f/1.8."""
+    return len(noun) < 2 or "." in noun or (any(map(str.isdigit, noun)) and not COUNT_TAG.fullmatch(noun))

@@ -12,11 +12,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ..concepts import Concept
+from ..concepts import Concept, joined
 from .search import PhraseFinder, search_key
-from .syntax import Prompt
 
-MAX_LINES = 200
+MAX_BOX_CHARACTERS = 5_000
 
 COMMENT = re.compile(r"(?:^|\s)#.*")
 JOINER = re.compile(r"[+＋](?!(?:girl|boy|other)s)")  # not the + of "6+girls"
@@ -41,15 +40,15 @@ def format_concept(concept: Concept) -> str:
 
 
 def read_lines(box: str) -> list[Line]:
-    lines = [line for number, text in enumerate(box.splitlines(), 1) for line in _read_line(number, text)]
-    if len(lines) > MAX_LINES:
-        raise ValueError(f"The concepts box lists {len(lines)} concepts. Shorten it to {MAX_LINES}.")
-    return lines
+    if len(box) > MAX_BOX_CHARACTERS:
+        raise ValueError(
+            f"The concepts box has {len(box):,} characters. Shorten it to {MAX_BOX_CHARACTERS:,}."
+        )
+    return [line for number, text in enumerate(box.splitlines(), 1) for line in _read_line(number, text)]
 
 
-def apply_lines(lines: Sequence[Line], prompt: Prompt, found: Sequence[Concept]) -> list[Concept]:
+def apply_lines(lines: Sequence[Line], finder: PhraseFinder, found: Sequence[Concept]) -> list[Concept]:
     """Plain lines replace the concepts that were `found`. Lines with a sign edit them."""
-    finder = PhraseFinder(prompt, found)
     listed = [_concept(line, finder) for line in lines if line.sign != "-"]
     only_edits = all(line.sign for line in lines)
     taken = {span for concept in listed for span in concept.spans}
@@ -85,13 +84,8 @@ def _concept(line: Line, finder: PhraseFinder) -> Concept:
         parts.append(part)
     if not parts:
         raise line.error("it names no phrase.")
-    return Concept(
-        phrase=", ".join(part.phrase for part in parts),
-        query=line.query or ", ".join(part.query for part in parts),
-        spans=tuple(sorted({span for part in parts for span in part.spans})),
-        head=parts[0].head,
-        attributes=parts[0].attributes,
-    )
+    concept = joined(parts)
+    return replace(concept, query=line.query or concept.query)
 
 
 def _without(line: Line, concepts: list[Concept]) -> list[Concept]:

@@ -7,11 +7,12 @@ from . import builtin
 from .asides import scene_sentences
 from .lexicon import look_up
 from .merging import merge_things
-from .nouns import Standing
+from .nouns import Standing, is_animate
+from .pronouns import join_sentences
 from .reading import Action, Engine, Mention
 from .syntax import Prompt, read_prompt
 from .things import Thing, find_things
-from .vocabulary.verbs import NO_ACTION
+from .vocabulary.verbs import ACTION_OF_BEINGS, NO_ACTION
 from .words import split_words
 
 
@@ -28,11 +29,11 @@ class Parse:
 def parse(typed: str, engine: Engine = builtin.read_sentence) -> Parse:
     prompt = read_prompt(typed)
     sentences, foreign = scene_sentences(split_words(prompt.readable))
-    readings = [engine(sentence) for sentence in sentences]
-    things = find_things([mention for reading in readings for mention in reading.mentions])
+    reading = join_sentences([engine(sentence) for sentence in sentences])
+    things = find_things(reading.mentions)
     seen = [thing for thing in dict.fromkeys(things.values()) if thing.standing is not Standing.UNSEEN]
     wanted = [thing for thing in seen if not thing.mention.negated]
-    relations = (_relation(action, things) for reading in readings for action in reading.actions)
+    relations = (_relation(action, things) for action in reading.actions)
     return Parse(
         prompt,
         concepts=tuple(merge_things(thing for thing in wanted if thing.standing is Standing.THING)),
@@ -45,7 +46,8 @@ def parse(typed: str, engine: Engine = builtin.read_sentence) -> Parse:
 
 def _relation(action: Action, things: dict[Mention, Thing]) -> Relation | None:
     agent, verb, patient = things[action.agent], action.verb, things[action.patient]
-    if look_up(verb.text).stem in NO_ACTION:
+    stem = look_up(verb.text).stem
+    if stem in NO_ACTION or (stem in ACTION_OF_BEINGS and not is_animate(agent.head.text)):
         return None
     if any(thing.standing is Standing.UNSEEN or thing.mention.negated for thing in (agent, patient)):
         return None

@@ -14,6 +14,8 @@ EMBEDDING = re.compile(r"(?<!\S)embedding:\s*(?:,*[^\s<\[,])*")
 STRAY_EMBEDDING = re.compile(r"embedding:[^\s,]*", re.IGNORECASE)
 NETWORK_TAG = re.compile(r"<\w{1,20}:[^<>\n]{0,300}>")
 BREAK = re.compile(r"\bBREAK\b")
+WILDCARD = re.compile(r"\{[^{}|]*\|[^{}]{0,500}\}")
+SCHEDULE = re.compile(r"\[[^\[\]:]*:[^\[\]]{0,500}\d\]")
 STRAY_WEIGHT = re.compile(r"(?<!\d):[ ]?-?\d*\.?\d+")
 LOOSE_COMMAS = re.compile(r"\s*,[\s,]*")
 
@@ -36,28 +38,34 @@ def read_prompt(typed: str, embeddings: bool = True) -> Prompt:
     """`embeddings` says whether the host looks `embedding:name` up or tokenizes it as text."""
     if len(typed) > MAX_CHARACTERS:
         raise ValueError(f"The prompt has {len(typed):,} characters. Shorten it to {MAX_CHARACTERS:,}.")
-    encoded, readable = "", ""
+    encoded, readable = [" "] * len(typed), [" "] * len(typed)
     for start, end, weight in weighted_segments(typed):
         text = _overwrite(ESCAPE, typed[start:end], " ")
-        encoded = encoded.ljust(start) + (_overwrite(EMBEDDING, text, " ") if embeddings else text)
-        # A weight of zero or less asks for the thing to be absent.
-        readable = readable.ljust(start) + (_overwrite(EMBEDDING, text, " ") if weight > 0 else ",")
-    return Prompt(typed, encoded.ljust(len(typed)), _without_markup(readable.ljust(len(typed))))
+        words = _overwrite(EMBEDDING, text, " ")
+        encoded[start:end] = words if embeddings else text
+        readable[start:end] = words if weight > 0 else ",".ljust(len(text))  # or it is meant to be absent
+    return Prompt(typed, "".join(encoded), _without_markup("".join(readable)))
 
 
 def markup_notes(prompt: Prompt) -> list[str]:
     """Warnings about syntax of other programs that ComfyUI gives no meaning."""
-    notes = [
-        f"ComfyUI reads {tag} as plain text and loads nothing for it. Use a Load LoRA node."
-        for tag in dict.fromkeys(NETWORK_TAG.findall(prompt.typed))
-    ]
+    notes = []
+    if tags := " ".join(dict.fromkeys(NETWORK_TAG.findall(prompt.typed))):
+        notes.append(f"ComfyUI reads {tags} as plain text and loads nothing. Use a Load LoRA node.")
     if BREAK.search(prompt.typed):
         notes.append("ComfyUI reads BREAK as plain text: it starts no new chunk.")
+    if wildcard := WILDCARD.search(prompt.typed):
+        notes.append(
+            f"ComfyUI reads {wildcard[0]} as plain text: only its browser interface picks an option."
+        )
+    if schedule := SCHEDULE.search(prompt.typed):
+        notes.append(f"ComfyUI reads {schedule[0]} as plain text: it schedules nothing.")
     return notes
 
 
 def _without_markup(text: str) -> str:
     text = _overwrite(NETWORK_TAG, text, ",")
+    text = WILDCARD.sub(lambda match: match[0].replace("|", "/"), text)
     text = _overwrite(STRAY_EMBEDDING, text, " ")
     text = _overwrite(STRAY_WEIGHT, text, " ")
     return _overwrite(BREAK, text, SECTION_BREAK)

@@ -1,16 +1,24 @@
 """Turns mentions into the things that the image should show."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from .lexicon import singular
+from .lexicon import Kind, look_up, singular
 from .modifiers import Use, use_after, use_before
-from .nouns import Standing, standing_of
+from .nouns import Standing, is_animate, is_medium, standing_of
 from .reading import Mention
-from .vocabulary.attributes import COLOURS, MATERIALS
+from .vocabulary.attributes import ATTRIBUTES, COLOURS, MATERIALS
 from .vocabulary.nouns import BODY_PARTS, CONTAINERS, PORTIONS
 from .words import Word
 
-LOOKS = ("color", "colour", "hue", "texture", "shade", "surface")  # "the bold colours of the peonies"
+LOOKS = (
+    "color",
+    "colour",
+    "hue",
+    "texture",
+    "shade",
+    "surface",
+    "shape",
+)  # "the bold colours of the peonies"
 
 
 @dataclass(slots=True, eq=False)
@@ -28,7 +36,7 @@ def find_things(mentions: list[Mention]) -> dict[Mention, Thing]:
     """Both mentions of "a bar of soap" lead to the same thing."""
     things: dict[Mention, Thing] = {}
     for mention in reversed(mentions):  # a complement comes before the phrase that holds it
-        thing = _described(mention)
+        thing = _described(_subject_of_picture(mention))
         contents = things.get(mention.complement) if mention.complement else None
         things[mention] = _absorb(contents, thing) if contents and _only_measures(thing) else thing
     for mention in mentions:
@@ -39,11 +47,22 @@ def find_things(mentions: list[Mention]) -> dict[Mention, Thing]:
     return {mention: things[mention] for mention in mentions}
 
 
+def _subject_of_picture(mention: Mention) -> Mention:
+    """A "red fox portrait" shows a red fox, but a "studio portrait" shows no studio."""
+    if not is_medium(mention.head.text) or not mention.modifiers or mention.complement:
+        return mention
+    *before, last = mention.modifiers
+    is_noun = look_up(last.text).kind is Kind.NOUN and last.text not in ATTRIBUTES
+    is_shown = is_animate(last.text) or (is_noun and sum(word.text in COLOURS for word in before) == 1)
+    return replace(mention, head=last, modifiers=before) if is_shown else mention
+
+
 def _described(mention: Mention) -> Thing:
     uses = {word: use_after(word.text) for word in mention.predicates if word.text != "and"}
-    for word, following in zip(mention.modifiers, [*mention.modifiers, mention.head][1:], strict=True):
+    texts = ["", *(word.text for word in mention.modifiers), mention.head.text]
+    for index, word in enumerate(mention.modifiers):
         if word.text != "and":
-            uses[word] = use_before(word.text, following.text)
+            uses[word] = use_before(*texts[index : index + 3])
     attributes = [word for word, use in uses.items() if use is Use.ATTRIBUTE]
     wording = [*_kept(mention.predicates, uses), *_kept(mention.modifiers, uses), mention.head]
     return Thing(mention, mention.head, wording, attributes)
@@ -68,7 +87,10 @@ def _only_measures(thing: Thing) -> bool:
 
 def _absorb(contents: Thing, measure: Thing) -> Thing:
     contents.attributes[:0] = measure.attributes
-    contents.wording[:0] = measure.attributes
+    if singular(measure.head.text) in LOOKS:
+        contents.wording[:0] = measure.attributes
+    else:
+        contents.wording[:0] = [*measure.wording, Word("of", measure.head.span)]
     return contents
 
 

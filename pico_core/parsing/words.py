@@ -16,9 +16,11 @@ PUNCTUATION = frozenset({COMMA, STOP, QUOTE})
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
 LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}--\ufe0f]"
 CLITIC = r"(?:n['’]t|['’](?:s|re|ve|ll|m|d))(?![\p{L}\p{N}])"
+JOINER = rf"(?<={LETTER})[-‐‑'’](?={LETTER})|(?<=\d)(?:[.:/](?=\d)|\+(?=\w))"  # t-shirt, 1.8, 6+girls
+INITIALS = r"(?:[a-z]\.){2,}"
 PIECE = regex.compile(
     rf"""
-      (?P<word>{CLITIC} | (?:(?!{CLITIC})(?:{LETTER}|(?<={LETTER})[-‐‑'’](?={LETTER})|(?<=\d)[.:/+](?=\w)))+)
+      (?P<word>{CLITIC} | {INITIALS} | (?:(?!{CLITIC})(?:{LETTER}|{JOINER}))+)
       (?:[\s_]*\([\s_]*(?P<qualifier>[^(),\n]{{1,60}})\)(?=[ \t]*(?:[,\n\f]|$)))?
     | (?P<word>{UNSPACED}\p{{M}}* | \p{{Extended_Pictographic}})
     | (?P<conjunction>[&/+])

@@ -1,12 +1,12 @@
 """Links the phrases of a sentence: who does what, what is said of whom, and what is denied."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from ..lexicon import Form
-from ..nouns import is_animate
+from ..nouns import is_animate, is_medium
 from ..reading import Action, Mention, Reading
-from ..vocabulary.attributes import COLOURS, MATERIALS, TEXTURES
+from ..vocabulary.attributes import ATTRIBUTES, COLOUR_STYLES, COLOURS, MATERIALS
 from ..vocabulary.grammar import SUBJECT_PRONOUNS
 from ..vocabulary.verbs import LINKING, MAKING, PHRASAL, POSSESSING
 from ..words import Word
@@ -32,6 +32,7 @@ class Group:
     role: Role
     negated: bool = False
     members: list[Mention] = field(default_factory=list)
+    is_closed: bool = False  # by an "and", so that a comma cannot extend it
 
 
 @dataclass
@@ -39,6 +40,7 @@ class Predicate:
     verb: Token
     subjects: list[Mention]
     negated: bool
+    is_passive: bool
 
 
 def read_clauses(items: list[Item]) -> Reading:
@@ -58,8 +60,9 @@ class ClauseReader:
         self.main_subjects: list[Mention] = []  # of the clause that a relative clause interrupts
         self.topic: list[Mention] = []  # what a participle would be about
         self.predicate: Predicate | None = None  # the latest
-        self.clause_has_verb = False
+        self.has_finite_verb = False
         self.negating = False
+        self.last_afterthought: int | None = None
 
     def take(self, index: int) -> None:
         self.index = index
@@ -92,21 +95,37 @@ class ClauseReader:
 
     def _take_subject_pronoun(self, pronoun: Token) -> None:
         if self._tag(-1) is not Tag.PREPOSITION:
+            if pronoun.text in SUBJECT_PRONOUNS and not self.main_subjects:  # of an earlier sentence
+                self.main_subjects = self.topic = [Mention(pronoun.word)]
+                self.reading.mentions += self.main_subjects
             self.subjects = self.main_subjects if pronoun.text in SUBJECT_PRONOUNS else []
-            self.clause_has_verb = False
+            self.has_finite_verb = False
 
     def _take_mention(self, mention: Mention) -> None:
         previous = self._item(-2)
         if self._text(-1) == "of" and isinstance(previous, Mention):
             previous.complement = mention
             self.group = Group(Role.OTHER, previous.negated or self.negating)
+            if previous in self.subjects and is_medium(previous.head.text):  # "a photo of"
+                self._start_clause(mention)
+        elif self._rejoins_subjects(mention):
+            self.group = Group(Role.SUBJECT, members=self.subjects)
         elif not self._continues_group(mention):
             self._start_group(mention)
+        elif self._tag(-1) is Tag.CONJUNCTION:
+            self.group.is_closed = True
         self.group.members.append(mention)
         mention.negated, self.negating = self.group.negated, False
         if is_animate(mention.head.text):
             self.topic = self.group.members
         self._play_role(mention)
+
+    def _rejoins_subjects(self, mention: Mention) -> bool:
+        """The woman of "a man in a suit and a woman" goes with the man, not with the suit."""
+        is_open = self.predicate is None and self.group.role is Role.OTHER and self._text(-1) == "and"
+        if not is_open or not 0 < len(self.subjects) < LONGEST_LIST:
+            return False
+        return is_animate(mention.head.text) and is_animate(self.subjects[0].head.text)
 
     def _continues_group(self, mention: Mention) -> bool:
         joint = 2 if (self._tag(-2), self._tag(-1)) == (Tag.COMMA, Tag.CONJUNCTION) else 1
@@ -121,11 +140,13 @@ class ClauseReader:
         if self.group.role is Role.MATERIAL:
             return not mention.determiner
         if self._is_finite(1):
-            return not self.clause_has_verb
+            return not self.has_finite_verb and not (self.predicate and is_animate(mention.head.text))
         return not (self._tag(1) is Tag.VERB and is_animate(mention.head.text))
 
     def _is_inside_list(self) -> bool:
         """Commas join "a hat, a scarf and boots", which an "and" closes, but not a row of tags."""
+        if self.group.is_closed:
+            return False
         for offset in range(1, 2 * LONGEST_LIST, 2):
             if Tag.CONJUNCTION in (self._tag(offset), self._tag(offset + 1)):
                 return self._tag(offset) in (Tag.CONJUNCTION, Tag.COMMA)
@@ -144,12 +165,15 @@ class ClauseReader:
         if self.group.role is Role.OBJECT and self.predicate and self.predicate.negated:
             self.group.negated = self.predicate.verb.entry.stem in POSSESSING
         if self.group.role is Role.SUBJECT:
-            self.subjects = self.topic = self.group.members
-            self.clause_has_verb = False
-            if self._text(-1) != "whose" and not self._is_bare_tag(mention):
-                self.main_subjects = self.subjects
+            self._start_clause(mention)
         elif not self.topic or self._moves_topic():
             self.topic = self.group.members
+
+    def _start_clause(self, subject: Mention) -> None:
+        self.subjects = self.topic = self.group.members
+        self.has_finite_verb = False
+        if self._text(-1) != "whose" and not self._is_bare_tag(subject):
+            self.main_subjects = self.subjects
 
     def _moves_topic(self) -> bool:
         is_elsewhere = self._tag(-1) is Tag.PREPOSITION and self._text(-1) not in ATTACHING
@@ -157,12 +181,14 @@ class ClauseReader:
 
     def _is_bare_tag(self, mention: Mention) -> bool:
         """In "1girl, red dress, holding a cup" the dress does not take over from the girl."""
-        is_tag = self._tag(-1) is Tag.COMMA and self._tag(1) is not Tag.VERB
+        is_tag = self._tag(-1) is Tag.COMMA and not self._is_finite(1)
         return is_tag and bool(self.main_subjects) and not is_animate(mention.head.text)
 
     def _role(self, mention: Mention) -> Role:
         back = 2 if self._tag(-1) is Tag.NEGATION else 1
         if self._tag(-back) is Tag.VERB:
+            if self.predicate and self.predicate.is_passive:  # "is handed a rose"
+                return Role.OTHER
             return Role.OBJECT if self.subjects or self.topic else Role.SUBJECT
         if self._tag(-1) is not Tag.PREPOSITION:
             return Role.OTHER if self._tag(-1) is Tag.NEGATION and self.subjects else Role.SUBJECT
@@ -187,9 +213,10 @@ class ClauseReader:
                 self.reading.actions.append(Action(agent, predicate.verb.word, patient))
 
     def _take_verb(self, verb: Token) -> None:
-        self.predicate = Predicate(verb, self._subjects_of(verb)[:], self.negating)
+        is_passive = verb.entry.form is Form.ED and self._tag(-1) is Tag.BE
+        self.predicate = Predicate(verb, self._subjects_of(verb)[:], self.negating, is_passive)
         self.negating = False
-        self.clause_has_verb = True
+        self.has_finite_verb |= self._is_finite(0)
 
     def _subjects_of(self, verb: Token) -> list[Mention]:
         back = 1
@@ -220,14 +247,24 @@ class ClauseReader:
         before = self._item(-1)
         if negated or not isinstance(before, Token):
             return
-        if self.predicate and (before.tag is Tag.BE or before.entry.stem in LINKING):
-            _describe(self.predicate, words)
-        elif (
-            before.tag is Tag.COMMA
-            and isinstance(thing := self._item(-2), Mention)
-            and _is_afterthought(words)
+        if (
+            self.predicate and before.text == "but" and self._tag(-2) is Tag.ADJECTIVE
+        ):  # "is not pink but blue"
+            _describe(replace(self.predicate, negated=False), words)
+        elif self.predicate and (
+            before.tag is Tag.BE or (before.entry.stem in LINKING and _has_colour(words))
         ):
-            thing.predicates += words
+            _describe(self.predicate, words)
+        elif before.tag is Tag.COMMA and self._is_afterthought(words):
+            self.group.members[-1].predicates += words
+            self.last_afterthought = self.index
+
+    def _is_afterthought(self, words: list[Word]) -> bool:
+        """In "a car, red, shiny" both describe the car. A lone "smooth" or "black and white" is a style."""
+        if self.last_afterthought == self.index - 2:
+            return all(word.text in ATTRIBUTES for word in words)
+        is_style = tuple(word.text for word in words) in COLOUR_STYLES
+        return self._tag(-2) is Tag.NOUN and _has_colour(words) and not is_style
 
 
 def _describe(predicate: Predicate, words: list[Word]) -> None:
@@ -236,12 +273,8 @@ def _describe(predicate: Predicate, words: list[Word]) -> None:
             subject.predicates += words
 
 
-def _is_afterthought(words: list[Word]) -> bool:
-    """ "A car, red and shiny" describes the car. "A car, black and white" or "dark" asks for a style."""
-    texts = [word.text for word in words]
-    return texts != ["black", "and", "white"] and any(
-        text in COLOURS or text in MATERIALS or text in TEXTURES for text in texts
-    )
+def _has_colour(words: list[Word]) -> bool:
+    return any(word.text in COLOURS or word.text in MATERIALS for word in words)
 
 
 def _owners(mention: Mention) -> list[Mention]:

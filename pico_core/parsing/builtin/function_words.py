@@ -50,7 +50,7 @@ def _tag_in_context(before: Token, token: Token, after: Token) -> Tag:
             return Tag.OPEN  # "the inside", "a down jacket"
         case Tag.PREPOSITION if token.text == "than" and before.text == "rather":
             return Tag.NEGATION
-        case Tag.AUXILIARY if not _is_auxiliary(token, after):
+        case Tag.AUXILIARY if not _is_auxiliary(before, token, after):
             return Tag.OPEN  # "a trash can", "does a trick"
         case Tag.POSSESSIVE if before.tag in (Tag.PRONOUN, Tag.RELATIVE):
             return Tag.BE
@@ -66,6 +66,8 @@ def _tag_in_context(before: Token, token: Token, after: Token) -> Tag:
 _CAN_FOLLOW_DETERMINER = (Tag.OPEN, Tag.ADVERB, Tag.DETERMINER, Tag.AUXILIARY)
 
 
-def _is_auxiliary(token: Token, after: Token) -> bool:
+def _is_auxiliary(before: Token, token: Token, after: Token) -> bool:
+    if token.text == "can" and before.tag not in (Tag.PRONOUN, Tag.RELATIVE):
+        return after.text in ("be", "not")
     is_bare_verb = after.tag is Tag.OPEN and after.entry.form is Form.BASE and after.entry.kind is Kind.VERB
     return is_bare_verb or after.tag is Tag.NEGATION or after.text in ("be", "have") or "'" in token.text

@@ -1,11 +1,10 @@
 """Gathers tagged words into noun phrases."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..lexicon import singular
 from ..reading import Mention
 from ..vocabulary.attributes import (
-    ALSO_NOUNS,
     ATTRIBUTES,
     COLOURS,
     COMPOUNDS,
@@ -46,11 +45,14 @@ def _phrase_end(tokens: list[Token], start: int) -> int:
     end = start
     while tokens[end].tag is Tag.DETERMINER:
         end += 1
-    has_noun = False
+    has_noun, may_run_on = False, end == start
     while True:
         token = tokens[end]
-        if token.tag in NOMINAL and not (has_noun and _starts_another_phrase(*tokens[end - 1 : end + 2])):
+        if token.tag in NOMINAL:
+            if has_noun and may_run_on and _starts_another_phrase(*tokens[end - 1 : end + 2]):
+                return end
             has_noun = has_noun or not _is_modifier(token)
+            may_run_on = may_run_on or token.text in HUES or token.entry.is_plural
             end += 1
         elif end > start and not has_noun and (joint := _joint_length(tokens, start, end)):
             end += joint
@@ -60,10 +62,10 @@ def _phrase_end(tokens: list[Token], start: int) -> int:
 
 def _starts_another_phrase(before: Token, token: Token, after: Token) -> bool:
     """Some people type no commas: "red apple blue vase"."""
-    is_shade = before.text in SHADE_NAMES and token.text in HUES
-    if is_shade or _is_modifier(before) or (token.text, singular(after.text)) in COMPOUNDS:
+    if not (token.text in HUES or token.text in SIZES) or after.tag not in NOMINAL:
         return False
-    return (token.text in HUES or token.text in SIZES) and after.tag in NOMINAL
+    is_shade = before.text in SHADE_NAMES and token.text in HUES
+    return not (is_shade or _is_modifier(before) or (token.text, singular(after.text)) in COMPOUNDS)
 
 
 def _joint_length(tokens: list[Token], start: int, at: int) -> int:
@@ -74,14 +76,17 @@ def _joint_length(tokens: list[Token], start: int, at: int) -> int:
     left, right = tokens[at - 1], tokens[end]
     if end == at or right.tag not in NOMINAL or not _is_modifier(left):
         return 0
-    if tokens[at].tag is Tag.COMMA and tokens[start].tag is not Tag.DETERMINER:
-        opens_a_tag = tokens[start - 1].tag in (Tag.COMMA, Tag.BE)
-        if opens_a_tag or left.text not in ATTRIBUTES:
-            return 0
+    has_determiner, is_comma = tokens[start].tag is Tag.DETERMINER, tokens[at].tag is Tag.COMMA
+    stands_alone = (
+        tokens[start - 1].tag in (Tag.COMMA, Tag.BE) or left.text not in ATTRIBUTES
+    )  # as a tag does
+    if not has_determiner and (tokens[at].text == "but" or (is_comma and stands_alone)):
+        return 0
     if left.tag is Tag.NOUN:  # "an orange and a knife", but "an orange and white cat"
         alike = any(left.text in group and right.text in group for group in (COLOURS, MATERIALS))
         return end - at if alike else 0
-    return end - at if _is_modifier(right) or tokens[end + 1].tag in NOMINAL else 0
+    lacks_noun = has_determiner and is_comma and left.text in ATTRIBUTES
+    return end - at if lacks_noun or _is_modifier(right) or tokens[end + 1].tag in NOMINAL else 0
 
 
 def _is_modifier(token: Token) -> bool:
@@ -93,9 +98,12 @@ def _append_phrase(items: list[Item], tokens: list[Token]) -> None:
     body = [token for token in tokens if token.tag not in (Tag.DETERMINER, Tag.COMMA)]
     if not body:
         return
-    words = [token.word for token in body]
-    is_predicate = not determiner and _is_tagged(items[-1], Tag.BE) and all(map(_is_modifier_or_and, body))
-    head = None if is_predicate else _head_index(body, bool(determiner))
+    words = [
+        replace(token.word, text="and") if token.tag is Tag.CONJUNCTION else token.word for token in body
+    ]
+    head = (
+        None if not determiner and _only_describes(body, items[-1]) else _head_index(body, bool(determiner))
+    )
     if head is None:
         items.append(Description(words))
         return
@@ -106,11 +114,17 @@ def _append_phrase(items: list[Item], tokens: list[Token]) -> None:
     items.append(mention)
 
 
+def _only_describes(body: list[Token], before: Item) -> bool:
+    """Words that could be nouns are none in "is gold", "dressed in orange" and "orange and purple"."""
+    if _is_tagged(before, Tag.BE):
+        is_unlisted = len(body) == 1 and not (body[0].entry.is_common or body[0].entry.is_plural)
+        return is_unlisted or all(map(_is_modifier_or_and, body))
+    is_set_apart = len(body) > 2 or (isinstance(before, Token) and before.text == "in")
+    return is_set_apart and all(token.text in COLOURS or token.tag is Tag.CONJUNCTION for token in body)
+
+
 def _head_index(body: list[Token], has_determiner: bool) -> int | None:
     last = body[-1]
-    is_colour_pair = len(body) > 2 and body[-2].tag is Tag.CONJUNCTION and last.text in ALSO_NOUNS
-    if is_colour_pair:  # "black and orange"
-        return None
     nouns = [index for index, token in enumerate(body) if token.tag is Tag.NOUN]
     if has_determiner and last.text not in ATTRIBUTES and (not nouns or _is_modifier(body[nouns[-1]])):
         return len(body) - 1  # after "a", even a word known as an adjective is the noun

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from ..lexicon import Entry, look_up
+from ..lexicon import Entry, Form, Kind, look_up
 from ..words import STOP, Word
 
 
@@ -28,6 +28,7 @@ class Tag(Enum):
 
 
 NOMINAL = (Tag.NOUN, Tag.ADJECTIVE)
+BOUNDARY = (Tag.EDGE, Tag.COMMA, Tag.CONJUNCTION)
 
 
 @dataclass(slots=True, eq=False)
@@ -40,6 +41,22 @@ class Token:
     @classmethod
     def of(cls, word: Word, tag: Tag) -> "Token":
         return cls(word, word.text, look_up(word.text), tag)
+
+    @property
+    def opens_object(self) -> bool:
+        return self.tag is Tag.DETERMINER or self.text in ("it", "them", "him", "her", "itself")
+
+    @property
+    def is_content(self) -> bool:
+        return self.tag is Tag.OPEN and self.entry.kind is not Kind.ADVERB
+
+    @property
+    def is_likely_verb(self) -> bool:
+        return self.tag is Tag.OPEN and self.entry.kind is Kind.VERB
+
+    @property
+    def is_likely_finite(self) -> bool:
+        return self.is_likely_verb and self.entry.form is not Form.ING
 
 
 def edge() -> Token:

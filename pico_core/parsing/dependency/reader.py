@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..lexicon import look_up
 from ..reading import Action, Mention, Reading
 from ..vocabulary.attributes import ATTRIBUTES
-from ..vocabulary.grammar import NEGATE_BEFORE_OF, NEGATIONS, RELATIVES
+from ..vocabulary.grammar import NEGATE_BEFORE_OF, NEGATIONS, RELATIVES, SUBJECT_PRONOUNS
 from ..vocabulary.verbs import LINKING, MAKING, POSSESSING
 from ..words import Word
 from .tree import Node, with_conjuncts
@@ -36,6 +36,8 @@ def _first(nodes: list[Node], mentions: dict[Node, Mention]) -> Mention | None:
 
 
 def _heads_a_mention(node: Node) -> bool:
+    if node.text in SUBJECT_PRONOUNS:
+        return node.is_a("nsubj")
     if node.upos not in ("NOUN", "PROPN") or _is_predicate_adjective(node):
         return False
     first = node.parent if node.is_a("conj") and node.parent else node

@@ -16,12 +16,13 @@ PREPOSITIONS = words("""
     aboard about above across against along alongside amid amidst among amongst around astride at atop
     before behind below beneath beside besides between beyond by despite down during for from in inside into
     like near nears of off on onto opposite out outside over past per through throughout to toward towards
-    under underneath unlike until up upon versus via vs with within after than
+    under underneath unlike until up upon versus via vs with within after than except
 """)
+DIRECTIONS = words("across down from into onto out over past through toward towards up")
 CONJUNCTIONS = words("and or but yet plus nor n")
 SUBORDINATORS = words("while whilst as when where because although though if so whereas then how what since")
 RELATIVES = words("who whom which that whose")
-NEGATIONS = words("no not n't never without neither sans except excluding lacking minus zero")
+NEGATIONS = words("no not n't never without neither sans excluding lacking minus")
 NEGATE_BEFORE_OF = words("instead devoid free absence lack none")
 BE = words("am is are was were be been being 're 'm")
 AUXILIARIES = words("can ca could will wo would shall should may might must do does did 'll 'd 've cannot")
@@ -32,7 +33,8 @@ PRONOUNS = SUBJECT_PRONOUNS | words("""
 """)
 ADVERBS = words("""
     very too quite rather just only also almost nearby together away apart ahead alone forward backwards
-    upside sideways outdoors indoors overhead underwater midair mid-air aloft upright high-up please
+    upside sideways outdoors indoors overhead underwater midair mid-air aloft upright please somewhat ultra
+    super hyper extra downwards upwards backward nearly importantly
 """)
 
 # A line that ends in one of these goes on in the next.
@@ -40,6 +42,6 @@ OPENS_A_PHRASE = ARTICLES | CONJUNCTIONS | BE | words("of with in at to its thei
 
 # Frequent in French, German, Spanish, Italian, Portuguese or Dutch, and no words of English prompts.
 FOREIGN = words("""
-    un une una uno unos unas el la le les los las du des del et y e avec sur dans con sobre en ein eine einer
-    einem einen der das dem und mit auf im ist um uma com em il di sul sulla een het
+    un une una uno unos unas el la le les los las du des del et y e avec sur dans con sobre en ein eine
+    einer einem einen der das dem und mit auf im ist um uma com em il di sul sulla een het
 """)
