@@ -31,10 +31,13 @@ def scene_sentences(words: list[Word]) -> tuple[list[list[Word]], list[list[Word
         elif _is_foreign(stretch):
             foreign.append(stretch)
         else:
-            sentences[-1] += _without_style_phrases(
-                _without_credit([word for word in stretch if _is_read(word)])
-            )
+            foreign += [list(part) for is_other, part in groupby(stretch, _is_other_script) if is_other]
+            sentences[-1] += _about_the_scene(stretch)
     return [sentence for sentence in sentences if sentence], foreign
+
+
+def _about_the_scene(stretch: list[Word]) -> Iterator[Word]:
+    return _without_style_phrases(_without_credit([word for word in stretch if _is_read(word)]))
 
 
 def _without_lettering(words: list[Word]) -> Iterator[Word]:
@@ -51,7 +54,11 @@ def _without_lettering(words: list[Word]) -> Iterator[Word]:
 
 
 def _is_read(word: Word) -> bool:
-    return word.text.isascii() or (word.text[0].isalnum() and not NOT_LATIN.match(word.text))
+    return word.text.isascii() or (word.text[0].isalnum() and not _is_other_script(word))
+
+
+def _is_other_script(word: Word) -> bool:
+    return not word.text.isascii() and bool(NOT_LATIN.match(word.text))
 
 
 def _is_foreign(stretch: list[Word]) -> bool:

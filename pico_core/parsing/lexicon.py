@@ -109,10 +109,9 @@ def _guess_kind(word: str) -> Kind:
         return Kind.VERB
     if word.endswith("ly") and _tags().get(word[:-2], "").startswith(("JJ", "VB")):
         return Kind.ADVERB
-    is_noun_with_y = (
-        len(word) > 5 and word.endswith("y") and _tags().get(word[:-1]) in ("NN", "VB")
-    )  # billowy
-    if is_noun_with_y or (len(word) > 6 and word.endswith(ADJECTIVE_ENDINGS)):
+    if len(word) > 4 and word.endswith("y") and _tags().get(word[:-1]) in ("NN", "VB"):  # "billowy"
+        return Kind.ADJECTIVE
+    if len(word) > 6 and word.endswith(ADJECTIVE_ENDINGS):
         return Kind.ADJECTIVE
     return Kind.NOUN
 

@@ -49,7 +49,7 @@ def read_lines(box: str) -> list[Line]:
 
 def apply_lines(lines: Sequence[Line], finder: PhraseFinder, found: Sequence[Concept]) -> list[Concept]:
     """Plain lines replace the concepts that were `found`. Lines with a sign edit them."""
-    listed = [_concept(line, finder) for line in lines if line.sign != "-"]
+    listed = _listed([line for line in lines if line.sign != "-"], finder)
     only_edits = all(line.sign for line in lines)
     taken = {span for concept in listed for span in concept.spans}
     concepts = listed + [concept for concept in found if only_edits and not taken.issuperset(concept.spans)]
@@ -69,8 +69,20 @@ def _read_line(number: int, text: str) -> Iterator[Line]:
         raise line.error(f"{text!r} should read: phrase = what the segmenter looks for")
     if queries and len(entries) > 1:
         raise line.error(f"{text!r} has both commas and =. Join phrases with +, or give each its own line.")
+    if sign and not entries:
+        raise line.error(f"{text!r} names no phrase.")
     for entry in entries:
-        yield replace(line, phrases=tuple(phrase.strip() for phrase in JOINER.split(entry) if phrase.strip()))
+        yield replace(line, phrases=tuple(phrase.strip() for phrase in JOINER.split(entry)))
+
+
+def _listed(lines: list[Line], finder: PhraseFinder) -> list[Concept]:
+    concepts: list[Concept] = []
+    for line in lines:
+        concept = _concept(line, finder)
+        if any(concept.spans == earlier.spans for earlier in concepts):
+            raise line.error(f"{concept.phrase!r} has the same words as an earlier line. Delete one of them.")
+        concepts.append(concept)
+    return concepts
 
 
 def _concept(line: Line, finder: PhraseFinder) -> Concept:
@@ -82,8 +94,6 @@ def _concept(line: Line, finder: PhraseFinder) -> Concept:
                 f"{phrase!r} is not in the prompt. Copy its words from there, or delete it here."
             )
         parts.append(part)
-    if not parts:
-        raise line.error("it names no phrase.")
     concept = joined(parts)
     return replace(concept, query=line.query or concept.query)
 

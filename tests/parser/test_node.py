@@ -3,6 +3,7 @@ import torch
 from nodes import CLIPTextEncode
 
 from pico.nodes.concept_parser import ConceptParser
+from pico.tests.parser.encoders import build_flux_clip
 
 LONG = "masterpiece, best quality, " * 20 + "a (blue:1.3) apple and a green vase"
 
@@ -28,3 +29,36 @@ def test_outputs_for_a_usual_prompt(sd1_clip):
     assert [concept.query for concept in parsed.concepts] == report.splitlines()
     assert parsed.positions.concepts == ((2, 3), (6, 7), (10, 11))
     assert parsed.positions.content == tuple(range(1, 12))
+
+
+def test_a_prompt_with_no_concepts_says_why(sd1_clip):
+    _, parsed, report = ConceptParser.execute(sd1_clip, "masterpiece, 8k").result
+    assert parsed.concepts == parsed.positions.concepts == ()
+    assert report.startswith("# No concepts")
+
+
+def test_the_box_and_the_limit_reach_the_output(sd1_clip):
+    prompt = "ohwx man in a navy suit and a hat"
+    _, parsed, report = ConceptParser.execute(sd1_clip, prompt, "+ ohwx man = man", max_concepts=2).result
+    assert [concept.query for concept in parsed.concepts] == ["man", "navy suit"]
+    assert "limit of 2: hat" in report
+
+
+def test_a_t5_encoder_gives_concepts_without_positions():
+    _, parsed, report = ConceptParser.execute(build_flux_clip(), "a red apple").result
+    assert [concept.phrase for concept in parsed.concepts] == ["red apple"]
+    assert parsed.positions is None
+    assert "t5xxl) is not CLIP alone" in report
+
+
+def test_bad_inputs_are_named(sd1_clip):
+    with pytest.raises(ValueError, match="no text encoder"):
+        ConceptParser.execute(None, "a cat")
+    with pytest.raises(ValueError, match="no engine 'spacy'"):
+        ConceptParser.execute(sd1_clip, "a cat", engine="spacy")
+
+
+def test_an_api_call_needs_only_clip_and_prompt():
+    inputs = ConceptParser.INPUT_TYPES()
+    assert list(inputs["required"]) == ["clip", "prompt"]
+    assert list(inputs["optional"]) == ["concepts", "engine", "max_concepts"]

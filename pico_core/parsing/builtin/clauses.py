@@ -170,10 +170,11 @@ class ClauseReader:
             self.topic = self.group.members
 
     def _start_clause(self, subject: Mention) -> None:
-        self.subjects = self.topic = self.group.members
+        self.subjects = self.group.members
         self.has_finite_verb = False
-        if self._text(-1) != "whose" and not self._is_bare_tag(subject):
-            self.main_subjects = self.subjects
+        if self._text(-1) != "whose":
+            self.topic = self.subjects
+            self.main_subjects = self.main_subjects if self._is_bare_tag(subject) else self.subjects
 
     def _moves_topic(self) -> bool:
         is_elsewhere = self._tag(-1) is Tag.PREPOSITION and self._text(-1) not in ATTACHING

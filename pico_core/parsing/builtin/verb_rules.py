@@ -7,7 +7,7 @@ from ..lexicon import Form, Kind
 from ..nouns import is_animate
 from ..vocabulary.attributes import ATTRIBUTES, COMPOUNDING
 from ..vocabulary.grammar import DIRECTIONS, SINGULAR
-from ..vocabulary.verbs import HANDLING, LINKING, POSTURES, PURPOSES
+from ..vocabulary.verbs import HANDLING, LINKING, MAKING, POSTURES, PURPOSES
 from .clause_state import ClauseState
 from .tokens import BOUNDARY, Tag, Token
 
@@ -135,6 +135,8 @@ def _is_plural_verb(token: Token, context: Context) -> bool:
 def _after_modifier(token: Token, context: Context) -> bool:
     """The modifier may turn out to be a noun ("an orange sits") or to stand alone ("in red holding")."""
     entry, after = token.entry, context.after
+    if after.text == "of":
+        return entry.stem in MAKING
     if entry.form is Form.BASE:
         has_subject = context.before.tag is Tag.NOUN and context.clause.has_plural_subject
         if has_subject and context.lacks_verb() and entry.stem in POSTURES:

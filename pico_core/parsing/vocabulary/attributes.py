@@ -34,11 +34,12 @@ MATERIALS = words("""
     brick concrete ceramic porcelain clay steel iron brass bronze copper chrome aluminum tin silk satin
     velvet cotton wool woolen linen denim lace fur suede canvas wicker straw bamboo crystal latex nylon
     tweed stainless mahogany hardwood terracotta jade obsidian cloth tile fleece flannel corduroy
-    cobblestone mesh oak walnut knit chiffon cashmere
+    cobblestone mesh oak walnut knit chiffon cashmere pearl sandstone limestone plaster burlap pewter
+    titanium
 """)
 TEXTURES = words("""
     fluffy furry fuzzy smooth rough soft hard shiny glossy plush sleek striped checkered plaid spotted
-    dotted floral tabby calico transparent translucent clear spiky curly wavy
+    dotted floral tabby calico transparent translucent clear spiky curly wavy plain calm
 """)
 STATES = words("""
     old young elderly new vintage antique ancient rusty wet dry dirty clean empty open closed broken ripe
@@ -54,7 +55,7 @@ ALSO_NOUNS = (
     | (COLOUR_NAMES - {"silver"})
     | words("""
     orange violet light square oval diamond teardrop crescent spiral giant tabby blonde brunette remote male
-    female adult husky
+    female adult husky plain
 """)
 )
 
@@ -63,17 +64,17 @@ UNSEEN_QUALITIES = words("""
     beautiful gorgeous pretty handsome cute adorable lovely stunning amazing awesome wonderful fantastic
     great good nice fine perfect best better excellent elegant graceful majestic magnificent epic
     breathtaking dazzling striking charming attractive sexy stylish fancy luxurious exquisite impressive
-    priceless delicious tasty savory sweet fragrant refreshing comfortable cozy cosy cool warm gentle calm
-    quiet peaceful serene tranquil happy sad angry playful friendly curious brave fierce proud lonely
-    mysterious magical whimsical enchanting dramatic romantic thrilling exciting relaxing soothing inviting
-    interesting unique special favorite famous typical ordinary normal regular simple complex intricate
-    detailed realistic photorealistic hyperrealistic cinematic professional different same similar other own
-    only single lone whole entire first second third last next nearby distant far close left right upper
-    lower adjacent opposite assorted matching ready busy powerful strong wise cheerful lively bustling
-    aesthetic flawless scary creepy eerie spooky loud fast slow quick sure full visible colored coloured
-    shaped sized toned looking parked attached mounted seated hot cold sour spicy heavy weak spacious moody
-    sturdy healthy safe expensive cheap pleasant peculiar strange exotic fun funny silly ethereal surreal
-    dreamy volumetric chaotic satisfying challenging welcoming actual real imaginary favourite sophisticated
+    priceless delicious tasty savory sweet fragrant refreshing comfortable cozy cosy cool warm gentle quiet
+    peaceful serene tranquil happy sad angry playful friendly curious brave fierce proud lonely mysterious
+    magical whimsical enchanting dramatic romantic thrilling exciting relaxing soothing inviting interesting
+    unique special favorite famous typical ordinary normal regular simple complex intricate detailed
+    realistic photorealistic hyperrealistic cinematic professional different same similar other own only
+    single lone whole entire first second third last next nearby distant far close left right upper lower
+    adjacent opposite assorted matching ready busy powerful strong wise cheerful lively bustling aesthetic
+    flawless scary creepy eerie spooky loud fast slow quick sure full visible colored coloured shaped sized
+    toned looking parked attached mounted seated hot cold sour spicy heavy weak spacious moody sturdy
+    healthy safe expensive cheap pleasant peculiar strange exotic fun funny silly ethereal surreal dreamy
+    volumetric chaotic satisfying challenging welcoming actual real imaginary favourite sophisticated
     classic iconic regal noble loyal determined confident focused excited handy quaint tart bitter earthy
     brand ample bland complete endless experienced skilled heartfelt hungry thirsty important rare ultimate
     welcome stately added designed styled unhealthy

@@ -28,7 +28,8 @@ STYLE = (MEDIA - PICTURES) | words("""
     finish accent anatomy proportion starlight candlelight lamplight firelight glare gleam shimmer sparkle
     sheen shine gradient saturation symmetry framing zoom diffraction vray lowpoly vista minimalism noir
     subject masterwork vector archviz chibi kawaii outline editorial vogue artifact makeup pore anthro
-    die-cut snapshot font typography minimalist lineless
+    die-cut snapshot font typography minimalist lineless overcast format caustics smirk pout wink storybook
+    digest back-to-back crosshatching hatching halftone aberration occlusion scattering dof spotlight
 """)
 POSITIONS = words("""
     top bottom side left right front back rear middle center centre edge corner end foreground background
@@ -70,22 +71,9 @@ ABSTRACT = words("""
     dynamic embrace escape favor fetch finding finesse force fundraiser fury geometry goodbye greeting hate
     hello hopscotch hunt insight laugh luck meaning mistake nerve o'clock podcast point portion rally
     rebirth release renewal respite return rush sale search self start strategy stress surgery talk
-    tug-of-war unison vice win wish wild breath message march drive pass play checking
+    tug-of-war unison vice win wish wild breath message march drive pass play checking blast
 """)
-ABSTRACT_ENDINGS = (
-    "ness",
-    "ity",
-    "ism",
-    "tion",
-    "sion",
-    "ance",
-    "ence",
-    "ment",
-    "ship",
-    "hood",
-    "ogy",
-    "phy",
-)
+ABSTRACT_ENDINGS = tuple(words("ness ity ism tion sion ance ence ment ship hood ogy phy tude"))
 CONCRETE_DESPITE_ENDING = words("""
     harness witness city vanity station decoration vegetation television mansion carnation lotion potion
     formation intersection constellation explosion ambulance appliance entrance lance fence instrument

@@ -1,0 +1,50 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from pico.tools.commands.parse import main
+
+
+def run(tmp_path, content):
+    file = tmp_path / "prompts.jsonl"
+    file.write_bytes(content)
+    return main([str(file)])
+
+
+def test_it_prints_every_concept_past_the_cap(tmp_path, capsys):
+    prompts = ["a dog chasing a red ball", "a cup, " * 12, ""]
+    lines = "\r\n\r\n".join(json.dumps({"prompt": prompt}) for prompt in prompts)
+    assert run(tmp_path, lines.encode("utf-8-sig")) == 0
+    first, second, third = map(json.loads, capsys.readouterr().out.splitlines())
+    assert [(c["head"], c["attributes"]) for c in first["concepts"]] == [("dog", []), ("ball", ["red"])]
+    assert first["relations"] == [["dog", "chasing", "ball"]]
+    assert (len(second["concepts"]), third["concepts"]) == (12, [])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b'{"prompt": "a cat"}\na dog', "line 2: not JSON"),
+        (b'{"text": "a cat"}', 'line 1: no text under the key "prompt"'),
+        (b'{"prompt": "caf\xe9"}', "Save it as UTF-8"),
+        (b"\n", "no prompts"),
+    ],
+)
+def test_a_bad_file_is_refused_with_the_cause(tmp_path, capsys, content, message):
+    assert run(tmp_path, content) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_a_missing_file(tmp_path, capsys):
+    assert main([str(tmp_path / "absent.jsonl")]) == 1
+    assert "absent.jsonl" in capsys.readouterr().err
+
+
+def test_parsing_imports_no_heavy_library():
+    script = (
+        "import sys; from pico.tools.commands.parse import parse; assert parse('a cat').concepts;"
+        "print({'torch', 'stanza', 'nltk', 'comfy'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
