@@ -67,5 +67,4 @@ def _parser_notes(parse: Parse, concepts: list[Concept]) -> Iterator[str]:
 
 
 def _listed(names: Sequence[str]) -> str:
-    """Short enough that the report still fits into the concepts box."""
     return textwrap.shorten(", ".join(names), LONGEST_LIST, placeholder=" …")

@@ -40,11 +40,10 @@ def format_concept(concept: Concept) -> str:
 
 
 def read_lines(box: str) -> list[Line]:
-    if len(box) > MAX_BOX_CHARACTERS:
-        raise ValueError(
-            f"The concepts box has {len(box):,} characters. Shorten it to {MAX_BOX_CHARACTERS:,}."
-        )
-    return [line for number, text in enumerate(box.splitlines(), 1) for line in _read_line(number, text)]
+    texts = [COMMENT.sub("", text).strip() for text in box.splitlines()]
+    if (length := sum(map(len, texts))) > MAX_BOX_CHARACTERS:
+        raise ValueError(f"The concepts box has {length:,} characters. Shorten it to {MAX_BOX_CHARACTERS:,}.")
+    return [line for number, text in enumerate(texts, 1) for line in _read_line(number, text)]
 
 
 def apply_lines(lines: Sequence[Line], finder: PhraseFinder, found: Sequence[Concept]) -> list[Concept]:
@@ -60,7 +59,6 @@ def apply_lines(lines: Sequence[Line], finder: PhraseFinder, found: Sequence[Con
 
 
 def _read_line(number: int, text: str) -> Iterator[Line]:
-    text = COMMENT.sub("", text).strip()
     sign = text[0] if text.startswith(("+", "-")) else ""
     subject, *queries = (part.strip() for part in EQUALS.split(text.removeprefix(sign)))
     entries = [entry for entry in COMMA.split(subject) if entry.strip()]

@@ -40,9 +40,9 @@ def read_prompt(typed: str, embeddings: bool = True) -> Prompt:
         raise ValueError(f"The prompt has {len(typed):,} characters. Shorten it to {MAX_CHARACTERS:,}.")
     encoded, readable = [" "] * len(typed), [" "] * len(typed)
     for start, end, weight in weighted_segments(typed):
-        text = _overwrite(ESCAPE, typed[start:end], " ")
-        words = _overwrite(EMBEDDING, text, " ")
-        encoded[start:end] = words if embeddings else text
+        text = typed[start:end]
+        words = _overwrite(ESCAPE, _overwrite(EMBEDDING, text, " "), " ")
+        encoded[start:end] = words if embeddings else _overwrite(ESCAPE, text, " ")
         readable[start:end] = words if weight > 0 else ",".ljust(len(text))  # or it is meant to be absent
     return Prompt(typed, "".join(encoded), _without_markup("".join(readable)))
 

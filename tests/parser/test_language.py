@@ -24,6 +24,7 @@ PREDICATES = {
     "a dog that is brown and a cat which is white": "brown dog; white cat",
     "a deer whose antlers are made of crystal": "deer; crystal antlers",
     "a chair made of oak and a table made out of frosted glass": "oak chair; frosted glass table",
+    "a box made of wood holding a rug": "wood box; rug | box holding rug",
     "a door painted red": "red door",
     "a car, red, shiny, near a tree": "red shiny car; tree",
     "A vase on a table. It is green.": "green vase; table",
@@ -68,7 +69,7 @@ NOUN_OR_VERB = {
     "The glass bottles clink on a shelf": "glass bottles; shelf",
 }
 NOT_THINGS = {
-    "masterpiece, best quality, red fox, 8k, 85mm, f/1.8, depth of field, soft light": "red fox",
+    "masterpiece, cowboy shot, red fox, 8k, 85mm, f/1.8, depth of field, soft light": "red fox",
     "a cat on the left of a red top": "cat; red top",
     "oil painting of a swan in the style of Claude Monet, by Jane Doe": "swan",
     "a painting on a wall": "painting; wall",

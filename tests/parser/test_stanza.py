@@ -82,7 +82,7 @@ def test_the_node_keeps_the_models_in_the_hosts_folder(folder, sd1_clip, monkeyp
 
 def test_a_failed_download_names_the_folder_and_the_remedy(folder, tiny_models, hub):
     write_index(folder, tiny_models, hub.url + "/gone")
-    with pytest.raises(RuntimeError, match="could not load or download.*use the builtin engine") as error:
+    with pytest.raises(RuntimeError, match=r"could not load or download.*use the builtin engine") as error:
         load_engine(folder)
     assert str(folder) in str(error.value)
 

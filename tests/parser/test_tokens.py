@@ -15,6 +15,7 @@ NOISE = [
     "masterpiece",
     "embedding:three",
     "embedding:missing",
+    "embedding:name_\\(v2\\)",
     "(embedding:three:1.2)",
     "<lora:red_cat:0.7>",
     "BREAK",

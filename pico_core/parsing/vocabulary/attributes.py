@@ -3,11 +3,11 @@
 from . import phrases, words
 
 HUES = words("""
-    red orange yellow green blue purple violet pink brown black white gray grey beige tan teal turquoise
-    cyan magenta maroon crimson scarlet indigo aqua azure burgundy khaki mauve ochre auburn blond blonde
-    brunette golden silvery navy cerulean vermilion fuchsia chartreuse taupe sepia multicolored
-    multicoloured colorful colourful multi-colored off-white reddish bluish greenish yellowish whitish
-    brownish grayish pinkish
+    aqua auburn azure beige black blond blonde blue bluish brown brownish brunette burgundy cerulean
+    chartreuse colorful colourful crimson cyan fuchsia golden gray grayish green greenish grey indigo khaki
+    magenta maroon mauve multi-colored multicolored multicoloured navy ochre off-white orange pink pinkish
+    purple red reddish scarlet sepia silvery tan taupe teal turquoise vermilion violet white whitish yellow
+    yellowish
 """)
 # Things that lend their name to a colour. Before another noun most of them say what kind it is.
 COLOUR_NAMES = words(
@@ -17,97 +17,92 @@ COLOURS = HUES | COLOUR_NAMES
 COLOUR_STYLES = phrases("black and white, colorful, colourful, sepia, multicolored")
 SHADES = words("light dark pale bright deep vivid vibrant neon pastel matte dull bold stark rich muted")
 SHADE_NAMES = words("""
-    sky baby royal lime olive mint forest sea ice powder midnight electric cobalt cherry blood brick wine
-    hot lemon mustard chocolate jet snow charcoal slate steel rose salmon peach burnt hunter sage ocean
+    baby blood brick burnt charcoal cherry chocolate cobalt electric forest hot hunter ice jet lemon lime
+    midnight mint mustard ocean olive peach powder rose royal sage salmon sea sky slate snow steel wine
 """)
 SHAPES = words("""
-    round square oval oblong circular rectangular triangular spherical cylindrical conical cubic cubical
-    pyramidal pentagonal hexagonal octagonal elliptical diamond teardrop crescent spiral curved curvy
-    straight flat pointed pointy angular geometric
+    angular circular conical crescent cubic cubical curved curvy cylindrical diamond elliptical flat
+    geometric hexagonal oblong octagonal oval pentagonal pointed pointy pyramidal rectangular round
+    spherical spiral square straight teardrop triangular
 """)
 SIZES = words("""
-    big small large little tiny huge giant tall short long wide narrow thick thin miniature mini massive
-    enormous gigantic oversized slim slender skinny fat chubby plump petite medium muscular high low
+    big chubby enormous fat giant gigantic high huge large little long low massive medium mini miniature
+    muscular narrow oversized petite plump short skinny slender slim small tall thick thin tiny wide
 """)
 MATERIALS = words("""
-    wooden wood metal metallic plastic glass leather rubber fabric paper cardboard stone marble granite
-    brick concrete ceramic porcelain clay steel iron brass bronze copper chrome aluminum tin silk satin
-    velvet cotton wool woolen linen denim lace fur suede canvas wicker straw bamboo crystal latex nylon
-    tweed stainless mahogany hardwood terracotta jade obsidian cloth tile fleece flannel corduroy
-    cobblestone mesh oak walnut knit chiffon cashmere pearl sandstone limestone plaster burlap pewter
-    titanium
+    aluminum bamboo brass brick bronze burlap canvas cardboard cashmere ceramic chiffon chrome clay cloth
+    cobblestone concrete copper corduroy cotton crystal denim fabric flannel fleece fur glass granite
+    hardwood iron jade knit lace latex leather limestone linen mahogany marble mesh metal metallic nylon oak
+    obsidian paper pearl pewter plaster plastic porcelain rubber sandstone satin silk stainless steel stone
+    straw suede terracotta tile tin titanium tweed velvet walnut wicker wood wooden wool woolen
 """)
 TEXTURES = words("""
-    fluffy furry fuzzy smooth rough soft hard shiny glossy plush sleek striped checkered plaid spotted
-    dotted floral tabby calico transparent translucent clear spiky curly wavy plain calm
+    calico calm checkered clear curly dotted floral fluffy furry fuzzy glossy hard plaid plain plush rough
+    shiny sleek smooth soft spiky spotted striped tabby translucent transparent wavy
 """)
 STATES = words("""
-    old young elderly new vintage antique ancient rusty wet dry dirty clean empty open closed broken ripe
-    bald tired frozen lush fresh messy worn torn glowing burning steaming sparkling shimmering gleaming
-    glittering shining flowing blooming towering winding flickering flaming melting peeling curving moonlit
-    sunlit luminous rustic
+    ancient antique bald blooming broken burning clean closed curving dirty dry elderly empty flaming
+    flickering flowing fresh frozen gleaming glittering glowing luminous lush melting messy moonlit new old
+    open peeling ripe rustic rusty shimmering shining sparkling steaming sunlit tired torn towering vintage
+    wet winding worn young
 """)
 ATTRIBUTES = COLOURS | SHADES | SHAPES | SIZES | MATERIALS | TEXTURES | STATES
 
 # Modifiers that also name a thing: "a green orange", "a wine glass", "a blue square".
-ALSO_NOUNS = (
-    (MATERIALS - words("wooden metallic woolen stainless knit"))
-    | (COLOUR_NAMES - {"silver"})
-    | words("""
-    orange violet light square oval diamond teardrop crescent spiral giant tabby blonde brunette remote male
-    female adult husky plain
-""")
-)
+ALSO_NOUNS = (MATERIALS | COLOUR_NAMES) - words("wooden metallic woolen stainless knit silver") | words("""
+    adult blonde brunette crescent diamond female giant husky light male orange oval plain remote spiral
+    square tabby teardrop violet
+""")  # fmt: skip
 
 # Adjectives that no mask could check: praise, mood, manner and order.
 UNSEEN_QUALITIES = words("""
-    beautiful gorgeous pretty handsome cute adorable lovely stunning amazing awesome wonderful fantastic
-    great good nice fine perfect best better excellent elegant graceful majestic magnificent epic
-    breathtaking dazzling striking charming attractive sexy stylish fancy luxurious exquisite impressive
-    priceless delicious tasty savory sweet fragrant refreshing comfortable cozy cosy cool warm gentle quiet
-    peaceful serene tranquil happy sad angry playful friendly curious brave fierce proud lonely mysterious
-    magical whimsical enchanting dramatic romantic thrilling exciting relaxing soothing inviting interesting
-    unique special favorite famous typical ordinary normal regular simple complex intricate detailed
-    realistic photorealistic hyperrealistic cinematic professional different same similar other own only
-    single lone whole entire first second third last next nearby distant far close left right upper lower
-    adjacent opposite assorted matching ready busy powerful strong wise cheerful lively bustling aesthetic
-    flawless scary creepy eerie spooky loud fast slow quick sure full visible colored coloured shaped sized
-    toned looking parked attached mounted seated hot cold sour spicy heavy weak spacious moody sturdy
-    healthy safe expensive cheap pleasant peculiar strange exotic fun funny silly ethereal surreal dreamy
-    volumetric chaotic satisfying challenging welcoming actual real imaginary favourite sophisticated
-    classic iconic regal noble loyal determined confident focused excited handy quaint tart bitter earthy
-    brand ample bland complete endless experienced skilled heartfelt hungry thirsty important rare ultimate
-    welcome stately added designed styled unhealthy
+    actual added adjacent adorable aesthetic amazing ample angry assorted attached attractive awesome
+    beautiful best better bitter bland brand brave breathtaking bustling busy challenging chaotic charming
+    cheap cheerful cinematic classic close cold colored coloured comfortable complete complex confident cool
+    cosy cozy creepy curious cute dazzling delicious designed detailed determined different distant dramatic
+    dreamy earthy eerie elegant enchanting endless entire epic ethereal excellent excited exciting exotic
+    expensive experienced exquisite famous fancy fantastic far fast favorite favourite fierce fine first
+    flawless focused fragrant friendly full fun funny gentle good gorgeous graceful great handsome handy
+    happy healthy heartfelt heavy hot hungry hyperrealistic iconic imaginary important impressive
+    interesting intricate inviting last left lively lone lonely looking loud lovely lower loyal luxurious
+    magical magnificent majestic matching moody mounted mysterious nearby next nice noble normal only
+    opposite ordinary other own parked peaceful peculiar perfect photorealistic playful pleasant powerful
+    pretty priceless professional proud quaint quick quiet rare ready real realistic refreshing regal
+    regular relaxing right romantic sad safe same satisfying savory scary seated second serene sexy shaped
+    silly similar simple single sized skilled slow soothing sophisticated sour spacious special spicy spooky
+    stately strange striking strong stunning sturdy styled stylish sure surreal sweet tart tasty third
+    thirsty thrilling toned tranquil typical ultimate unhealthy unique upper visible volumetric warm weak
+    welcome welcoming whimsical whole wise wonderful
 """)
 UNSEEN_ENDINGS = ("ful", "ous", "able", "ible")
 
 # Adjectives that say what kind of thing it is. They belong to its name.
 CLASSIFYING = words("""
-    male female adult polar electric military public wild domestic outdoor indoor urban rural double stuffed
-    potted mashed french solar medieval modern contemporary futuristic dining living front rear back main
-    british mobile northern southern eastern western hind spanish irish scottish turkish polish english
-    dutch swiss greek
+    adult back british contemporary dining domestic double dutch eastern electric english female french
+    front futuristic greek hind indoor irish living main male mashed medieval military mobile modern
+    northern outdoor polar polish potted public rear rural scottish solar southern spanish stuffed swiss
+    turkish urban western wild
 """)
 CLASSIFYING_ENDINGS = ("al", "ic", "an", "ese", "ary", "ive", "ing")
 
 # Participles that make one adjective with the noun before them: "snow covered", "wood framed".
 COMPOUNDING = words("""
-    colored coloured shaped sized toned covered framed filled topped tiled lined themed striped stripped
-    patterned haired eyed skinned sleeved capped rimmed trimmed handled walled heeled stained paneled plated
-    coated studded printed checkered spotted dotted powered carved mounted checked
+    capped carved checked checkered coated colored coloured covered dotted eyed filled framed haired handled
+    heeled lined mounted paneled patterned plated powered printed rimmed shaped sized skinned sleeved
+    spotted stained striped stripped studded themed tiled toned topped trimmed walled
 """)
 
 # Names whose first word only looks like an attribute or a verb.
 COMPOUNDS = phrases("""
-    hot dog, hot air, hot chocolate, hot tub, hot spring, wet suit, top hat, tank top, crop top, high heel,
-    high chair, light bulb, light switch, light pole, light fixture, light post, light saber, orange juice,
-    orange slice, orange peel, orange tree, paper towel, paper clip, paper airplane, rubber band,
-    cotton candy, ice cream, cream cheese, coral reef, oak tree, bamboo forest, flat screen, hard drive,
-    hard hat, soft drink, fast food, sweet potato, traffic light, street light, stop light, christmas light,
-    string light, fairy light, ceiling light, stop sign, teddy bear, polar bear, remote control,
-    giant panda, black hole, bow tie, fire hydrant, sports car, baseball field, counter top, stove top,
-    table top, roof top, cutting board, alarm clock, power line, tennis court, tire swing, baseball bat,
-    kitchen sink, bathroom sink, night stand, tv stand, coffee cup, train track, polka dot, palm tree,
-    tennis shoe, ski slope, pocket watch, cherry blossom, swing set, train set, tea set, chess set,
-    drum set, hair dryer, video camera
+    alarm clock, bamboo forest, baseball bat, baseball field, bathroom sink, black hole, bow tie,
+    ceiling light, cherry blossom, chess set, christmas light, coffee cup, coral reef, cotton candy,
+    counter top, cream cheese, crop top, cutting board, drum set, fairy light, fast food, fire hydrant,
+    flat screen, giant panda, hair dryer, hard drive, hard hat, high chair, high heel, hot air,
+    hot chocolate, hot dog, hot spring, hot tub, ice cream, kitchen sink, light bulb, light fixture,
+    light pole, light post, light saber, light switch, manta ray, night stand, oak tree, orange juice,
+    orange peel, orange slice, orange tree, palm tree, paper airplane, paper clip, paper towel,
+    pocket watch, polar bear, polka dot, power line, remote control, roof top, rubber band, ski slope,
+    soft drink, sports car, stop light, stop sign, stove top, street light, string light, sweet potato,
+    swing set, table top, tank top, tea set, teddy bear, tennis court, tennis shoe, tire swing, top hat,
+    traffic light, train set, train track, tv stand, video camera, wet suit
 """)

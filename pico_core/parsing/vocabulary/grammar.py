@@ -13,10 +13,10 @@ NUMERALS = words("""
     numerous various countless much more most
 """)
 PREPOSITIONS = words("""
-    aboard about above across against along alongside amid amidst among amongst around astride at atop
-    before behind below beneath beside besides between beyond by despite down during for from in inside into
-    like near nears of off on onto opposite out outside over past per through throughout to toward towards
-    under underneath unlike until up upon versus via vs with within after than except
+    aboard about above across after against along alongside amid amidst among amongst around astride at atop
+    before behind below beneath beside besides between beyond by despite down during except for from in
+    inside into like near nears of off on onto opposite out outside over past per than through throughout to
+    toward towards under underneath unlike until up upon versus via vs with within
 """)
 DIRECTIONS = words("across down from into onto out over past through toward towards up")
 CONJUNCTIONS = words("and or but yet plus nor n")
@@ -28,13 +28,13 @@ BE = words("am is are was were be been being 're 'm")
 AUXILIARIES = words("can ca could will wo would shall should may might must do does did 'll 'd 've cannot")
 SUBJECT_PRONOUNS = words("he she it they")
 PRONOUNS = SUBJECT_PRONOUNS | words("""
-    i you we me him them us there here himself herself itself themselves something anything nothing
-    everything everyone everybody nobody others hers
+    anything everybody everyone everything here hers herself him himself i itself me nobody nothing others
+    something them themselves there us we you
 """)
 ADVERBS = words("""
-    very too quite rather just only also almost nearby together away apart ahead alone forward backwards
-    upside sideways outdoors indoors overhead underwater midair mid-air aloft upright please somewhat ultra
-    super hyper extra downwards upwards backward nearly importantly
+    ahead almost aloft alone also apart away backward backwards downwards extra forward hyper importantly
+    indoors just mid-air midair nearby nearly only outdoors overhead please quite rather sideways somewhat
+    super together too ultra underwater upright upside upwards very
 """)
 
 # A line that ends in one of these goes on in the next.
@@ -42,6 +42,6 @@ OPENS_A_PHRASE = ARTICLES | CONJUNCTIONS | BE | words("of with in at to its thei
 
 # Frequent in French, German, Spanish, Italian, Portuguese or Dutch, and no words of English prompts.
 FOREIGN = words("""
-    un une una uno unos unas el la le les los las du des del et y e avec sur dans con sobre en ein eine
-    einer einem einen der das dem und mit auf im ist um uma com em il di sul sulla een het
+    auf avec com con dans das del dem der des di du e een ein eine einem einen einer el em en et het il im
+    ist la las le les los mit sobre sul sulla sur um uma un una unas und une uno unos y
 """)

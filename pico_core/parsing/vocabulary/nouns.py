@@ -11,75 +11,75 @@ IRREGULAR_PLURALS = {
 
 # A picture is a medium ("a photo of a cat") or a thing in the scene ("a photo on the wall").
 PICTURES = words("""
-    painting picture photo photograph drawing poster portrait camera print artwork art sketch logo icon
+    art artwork camera drawing icon logo painting photo photograph picture portrait poster print sketch
     sticker
 """)
 MEDIA = PICTURES | words("image illustration render rendering photography shot closeup close-up view")
 STYLE = (MEDIA - PICTURES) | words("""
-    scene style masterpiece quality resolution detail focus bokeh blur lighting illumination sunlight
-    moonlight daylight sunshine glow shadow shading shade reflection contrast composition palette color
-    colour tone hue texture pattern lens aperture exposure angle perspective depth grain film vignette hdr
-    uhd hd dslr raw cgi cg anime manga cartoon comic watercolor watercolour gouache acrylic lineart
-    monochrome greyscale grayscale realism surrealism fantasy cyberpunk steampunk sci-fi artstation
-    deviantart pixiv octane unreal wallpaper highres absurdres lowres solo viewer watermark signature text
-    nsfw sfw score source rating aesthetic vibe brushstroke brushwork stroke ray flare highlight
-    backlighting backlight macro panorama screenshot theme silhouette profile pose expression gaze smile
-    grin blush frown look ghibli pixar disney kodak fujifilm canon nikon sony leica portra design motif
-    finish accent anatomy proportion starlight candlelight lamplight firelight glare gleam shimmer sparkle
-    sheen shine gradient saturation symmetry framing zoom diffraction vray lowpoly vista minimalism noir
-    subject masterwork vector archviz chibi kawaii outline editorial vogue artifact makeup pore anthro
-    die-cut snapshot font typography minimalist lineless overcast format caustics smirk pout wink storybook
-    digest back-to-back crosshatching hatching halftone aberration occlusion scattering dof spotlight
+    aberration absurdres accent acrylic aesthetic anatomy angle anime anthro aperture archviz artifact
+    artstation back-to-back backlight backlighting blur blush bokeh brushstroke brushwork candlelight canon
+    cartoon caustics cg cgi chibi color colour comic composition contrast crosshatching cyberpunk daylight
+    depth design detail deviantart die-cut diffraction digest disney dof dslr editorial exposure expression
+    fantasy film finish firelight flare focus font format framing frown fujifilm gaze ghibli glare gleam
+    glow gouache gradient grain grayscale greyscale grin halftone hatching hd hdr highlight highres hue
+    illumination kawaii kodak lamplight leica lens lighting lineart lineless look lowpoly lowres macro
+    makeup manga masterpiece masterwork minimalism minimalist monochrome moonlight motif nikon noir nsfw
+    occlusion octane outline overcast palette panorama pattern perspective pixar pixiv pore portra pose pout
+    profile proportion quality rating raw ray realism reflection resolution saturation scattering scene
+    sci-fi score screenshot sfw shade shading shadow sheen shimmer shine signature silhouette smile smirk
+    snapshot solo sony source sparkle spotlight starlight steampunk storybook stroke style subject sunlight
+    sunshine surrealism symmetry text texture theme tone typography uhd unreal vector vibe viewer vignette
+    vista vogue vray wallpaper watercolor watercolour watermark wink zoom
 """)
 POSITIONS = words("""
-    top bottom side left right front back rear middle center centre edge corner end foreground background
-    backdrop distance horizon surface inside outside interior exterior midst direction position place spot
-    area space part half rest way north south east west row surrounding setting environment
+    area back backdrop background bottom center centre corner direction distance east edge end environment
+    exterior foreground front half horizon inside interior left middle midst north outside part place
+    position rear rest right row setting side south space spot surface surrounding top way west
 """)
 TIMES = words("""
-    day night morning evening afternoon noon midnight dawn dusk twilight sunset sunrise time hour minute
-    moment week weekend year century era season spring summer autumn fall winter daytime nighttime future
-    past today birthday holiday christmas halloween vacation
+    afternoon autumn birthday century christmas dawn day daytime dusk era evening fall future halloween
+    holiday hour midnight minute moment morning night nighttime noon past season spring summer sunrise
+    sunset time today twilight vacation week weekend winter year
 """)
 ABSTRACT = words("""
-    air atmosphere mood ambiance feeling sense emotion love joy fun peace comfort beauty charm grace warmth
-    heat cold strength power energy speed motion action life death nature world wonder magic dream idea
-    thought memory story tale history culture knowledge skill talent progress success effort help support
-    care attention tension attempt order use purpose need touch taste flavor scent smell aroma sound noise
-    music song melody tune rhythm voice speech conversation language name news game match sport soccer
-    tennis baseball golf hockey chess yoga exercise workout race marathon trick jump ride walk run stroll
-    hike trip journey adventure flight dance nap sleep break turn step move bite sip swing catch throw serve
-    massage work job task project homework business lesson class course lecture exam test research
-    experiment meeting presentation interview event party wedding ceremony celebration festival concert show
-    performance contest battle fight war movie video call selfie routine technique recipe problem challenge
-    goal plan shape size form type kind sort number amount thing stuff object item feature element addition
-    testament symbol symphony appeal style fashion decor artistry luxury mystery drama chaos harmony balance
-    weight height length width scale level condition state breeze wind weather traffic safety display
-    example appearance effect impact thirst hunger hope fear awe delight pleasure interest value health age
-    hint danger mind ease cry glamour whimsy spell footstep mile math purchase country spirit soul wisdom
-    freedom faith pride courage anger rage sorrow grief passion desire laughter leisure trouble surprise
-    secret truth reason result chance choice change risk reward honor glory victory triumph practice study
-    theory science technology industry economy advice opinion question answer topic matter issue lyric poem
-    poetry essay report debate chat gossip joke prayer worship ritual custom habit hobby career role duty
-    service travel tour visit pace process method approach finale opera ballet comedy shelter privacy relief
-    refuge flair allure splendor grandeur bliss calm silence echo whisper roar hum buzz splendour feat stunt
-    tribute homage reminder contrast blend mixture rest seating storage access entertainment extent total
-    variety glimpse sight spectacle marvel treat delicacy feast favorite miracle essence aura nostalgia
-    melancholy mischief fortune wealth basic detail deal price cost money profit budget data code software
-    internet email website architecture media command limit karaoke poker rugby review option scheme
-    workspace ache adrenaline aerobics gymnastic appraisal approval arrival comparison damage decay defense
-    dynamic embrace escape favor fetch finding finesse force fundraiser fury geometry goodbye greeting hate
-    hello hopscotch hunt insight laugh luck meaning mistake nerve o'clock podcast point portion rally
-    rebirth release renewal respite return rush sale search self start strategy stress surgery talk
-    tug-of-war unison vice win wish wild breath message march drive pass play checking blast
+    access ache action addition adrenaline adventure advice aerobics age air allure ambiance amount anger
+    answer appeal appearance appraisal approach approval architecture aroma arrival artistry atmosphere
+    attempt attention aura awe balance ballet baseball basic battle beauty bite blast blend bliss break
+    breath breeze budget business buzz call calm care career catch celebration ceremony challenge chance
+    change chaos charm chat checking chess choice class code cold comedy comfort command comparison concert
+    condition contest contrast conversation cost country courage course cry culture custom damage dance
+    danger data deal death debate decay decor defense delicacy delight desire detail display drama dream
+    drive duty dynamic ease echo economy effect effort element email embrace emotion energy entertainment
+    escape essay essence event exam example exercise experiment extent faith fashion favor favorite fear
+    feast feat feature feeling festival fetch fight finale finding finesse flair flavor flight footstep
+    force form fortune freedom fun fundraiser fury game geometry glamour glimpse glory goal golf goodbye
+    gossip grace grandeur greeting grief gymnastic habit harmony hate health heat height hello help hike
+    hint history hobby hockey homage homework honor hope hopscotch hum hunger hunt idea impact industry
+    insight interest internet interview issue item job joke journey joy jump karaoke kind knowledge language
+    laugh laughter lecture leisure length lesson level life limit love luck luxury lyric magic marathon
+    march marvel massage match math matter meaning media meeting melancholy melody memory message method
+    mile mind miracle mischief mistake mixture mood motion move movie music mystery name nap nature need
+    nerve news noise nostalgia number o'clock object opera opinion option order pace party pass passion
+    peace performance plan play pleasure podcast poem poetry point poker portion power practice prayer
+    presentation price pride privacy problem process profit progress project purchase purpose question race
+    rage rally reason rebirth recipe refuge release relief reminder renewal report research respite rest
+    result return review reward rhythm ride risk ritual roar role routine rugby run rush safety sale scale
+    scent scheme science search seating secret self selfie sense serve service shape show sight silence sip
+    size skill sleep smell soccer software song sorrow sort soul sound spectacle speech speed spell splendor
+    splendour sport start state step storage story strategy strength stress stroll study stuff stunt style
+    success support surgery surprise symbol symphony tale talent talk task taste technique technology tennis
+    tension test testament theory thing thirst thought throw topic total touch tour traffic travel tribute
+    trick trip triumph trouble truth tug-of-war tune turn type unison use value variety vice victory video
+    visit voice walk war warmth wealth weather website wedding weight whimsy whisper width wild win wind
+    wisdom wish wonder work workout workspace world worship yoga
 """)
 ABSTRACT_ENDINGS = tuple(words("ness ity ism tion sion ance ence ment ship hood ogy phy tude"))
 CONCRETE_DESPITE_ENDING = words("""
-    harness witness city vanity station decoration vegetation television mansion carnation lotion potion
-    formation intersection constellation explosion ambulance appliance entrance lance fence instrument
-    ornament monument pavement garment cement equipment apartment basement condiment parchment arrangement
-    compartment document ship spaceship airship battleship starship warship hood trophy prism audience
-    pigment ointment embellishment
+    airship ambulance apartment appliance arrangement audience basement battleship carnation cement city
+    compartment condiment constellation decoration document embellishment entrance equipment explosion fence
+    formation garment harness hood instrument intersection lance lotion mansion monument ointment ornament
+    parchment pavement pigment potion prism ship spaceship starship station television trophy vanity
+    vegetation warship witness
 """)
 
 # Words of style that can also be part of a thing: "a glass shade", "a dress with a blue pattern".
@@ -89,50 +89,50 @@ GROUNDS = words("background foreground backdrop atmosphere mood air world scheme
 
 # Concepts only with an attribute: "a snowy forest" and "blue eyes", but not "in a park" or "its tail".
 SETTINGS = words("""
-    room kitchen bathroom bedroom restroom classroom office studio lobby hallway library museum laboratory
-    lab gym cafe restaurant store shop market mall school hospital hotel airport stadium zoo farm home city
-    town village street park garden yard backyard field meadow pasture forest jungle desert beach
-    countryside landscape scenery cityscape skyline wilderness terrain outdoors court lot site ballroom
-    foyer workshop factory warehouse theater theatre arena playground plaza downtown neighborhood savanna
-    woods resort nursery gallery basement skatepark intersection attic auditorium campus clinic cellar
-    garage habitat showroom spa sunroom universe kingdom
+    airport arena attic auditorium backyard ballroom basement bathroom beach bedroom cafe campus cellar city
+    cityscape classroom clinic countryside court desert downtown factory farm field forest foyer gallery
+    garage garden gym habitat hallway home hospital hotel intersection jungle kingdom kitchen lab laboratory
+    landscape library lobby lot mall market meadow museum neighborhood nursery office outdoors park pasture
+    playground plaza resort restaurant restroom room savanna scenery school shop showroom site skatepark
+    skyline spa stadium store street studio sunroom terrain theater theatre town universe village warehouse
+    wilderness woods workshop yard zoo
 """)
 BODY_PARTS = words("""
-    head face hair eye ear nose mouth lip tooth tongue cheek chin neck shoulder arm hand finger chest breast
-    waist hip lap leg knee thigh foot toe body skin muscle tail paw belly stomach navel
+    arm belly body breast cheek chest chin ear eye face finger foot hair hand head hip knee lap leg lip
+    mouth muscle navel neck nose paw shoulder skin stomach tail thigh toe tongue tooth waist
 """)
 
 # "A pair of boots" and "a bar of soap" are one thing each, named by the second noun.
 PORTIONS = words("""
-    pair couple group bunch bouquet herd flock pack swarm crowd team family set collection assortment
-    variety array selection series lot pile stack heap mound cluster bundle batch row line piece slice bar
-    block chunk lump loaf sheet strip roll stick ball wedge scoop drop patch body expanse layer bit work
-    dozen hundred thousand handful plenty number amount kind type sort mix string field bed head pool trio
+    amount array assortment ball bar batch bed bit block body bouquet bunch bundle chunk cluster collection
+    couple crowd dozen drop expanse family field flock group handful head heap herd hundred kind layer line
+    loaf lot lump mix mound number pack pair patch piece pile plenty pool roll row scoop selection series
+    set sheet slice sort stack stick string strip swarm team thousand trio type variety wedge work
 """)
 # So is "a can of soda", unless the can has a colour or a material of its own.
 CONTAINERS = words("tube can bottle jar carton bag box cup mug glass bowl plate tray pot basket bucket tub")
 
 # Of two nouns that could be doing something, these are preferred.
 ANIMATE = words("""
-    man woman person child boy girl kid baby toddler lady guy gentleman couple family friend mother father
-    teenager adult male female someone player surfer skier rider skateboarder snowboarder worker chef farmer
-    doctor artist musician student teacher soldier officer knight wizard witch warrior king queen princess
-    prince pirate astronaut robot elf dog puppy cat kitten horse cow sheep goat pig bird bear elephant
-    giraffe zebra monkey lion tiger fox wolf rabbit mouse squirrel deer duck goose owl eagle frog dragon
-    animal nurse scientist dancer singer driver owner athlete cyclist photographer samurai ninja cowboy
-    mermaid fairy angel demon ghost alien monster mage dwarf orc goblin nun monk bride groom grandmother
-    grandfather sister brother pony snake turtle panda penguin parrot chicken camel shark dolphin whale
-    dinosaur raccoon otter corgi
+    adult alien angel animal artist astronaut athlete baby bear bird boy bride brother camel cat chef
+    chicken child corgi couple cow cowboy cyclist dancer deer demon dinosaur doctor dog dolphin dragon
+    driver duck dwarf eagle elephant elf fairy family farmer father female fox friend frog gentleman ghost
+    giraffe girl goat goblin goose grandfather grandmother groom guy horse kid king kitten knight lady lion
+    mage male man mermaid monk monkey monster mother mouse musician ninja nun nurse officer orc otter owl
+    owner panda parrot penguin person photographer pig pirate player pony prince princess puppy queen rabbit
+    raccoon rider robot samurai scientist shark sheep singer sister skateboarder skier snake snowboarder
+    soldier someone squirrel student surfer teacher teenager tiger toddler turtle warrior whale witch wizard
+    wolf woman worker zebra
 """)
 
 # Words of style that would pass for things one by one.
 STYLE_PHRASES = phrases("""
-    depth of field, field of view, point of view, rule of thirds, full body, upper body, lower body,
-    half body, unreal engine, golden hour, blue hour, golden ratio, oil on canvas, ink on paper,
-    pen and ink, gouache and ink, watercolor and ink, ink wash, line work, bird 's eye, fish eye,
-    ray tracing, god rays, close up, studio ghibli, side by side, award winning, eye contact, eye level,
-    at camera, at the camera, into the camera, facing the camera, for the camera, for a picture,
-    for a photo, taking a picture, taking a photo, taking pictures, taking photos, low poly,
-    national geographic, very awa, cel shading, tilt shift, still life, art nouveau, art deco, ukiyo-e,
-    pixel art, film noir, made in blender, blender render
+    art deco, art nouveau, at camera, at the camera, award winning, bird 's eye, blender render, blue hour,
+    cel shading, close up, cowboy shot, depth of field, eye contact, eye level, facing the camera,
+    field of view, film noir, fish eye, for a photo, for a picture, for the camera, full body, god rays,
+    golden hour, golden ratio, gouache and ink, half body, ink on paper, ink wash, into the camera,
+    line work, low poly, lower body, made in blender, national geographic, oil on canvas, pen and ink,
+    pixel art, point of view, ray tracing, rule of thirds, side by side, still life, studio ghibli,
+    taking a photo, taking a picture, taking photos, taking pictures, tilt shift, ukiyo-e, unreal engine,
+    upper body, very awa, watercolor and ink
 """)

@@ -4,8 +4,8 @@ from . import words
 
 # These take no object, so after a noun they are seldom the end of its name.
 POSTURES = words("""
-    sit sat stand stood lie lay rest hang hung lean perch float hover sleep walk run ran graze wait rise
-    rose loom soar swim swam fly flew look stare gaze pose glow shine shone sway roam crouch kneel grow go
+    crouch flew float fly gaze glow go graze grow hang hover hung kneel lay lean lie look loom perch pose
+    ran rest rise roam rose run sat shine shone sit sleep soar stand stare stood swam sway swim wait walk
 """)
 # Before a bare noun these act on it ("holding sword"), where others describe it ("running shoes").
 HANDLING = words("wear wore hold held carry ride eat wield hug pull chase use have drink read play")
@@ -14,33 +14,33 @@ LINKING = words("look appear seem remain become became turn paint dye color colo
 MAKING = words("make made build built carve craft sculpt forge construct weave woven knit fashion mold")
 PHRASAL = words("pick hold held put blow set take lift clean pull hand try cut chop")
 NO_ACTION = (POSTURES - words("walk fly hang grow run")) | words("""
-    have has had contain include feature display depict resemble provide add complete complement contrast
-    match accent attract seem appear become became need want like love enjoy feel felt line adorn overlook
-    dot await reveal clutter accompany boast showcase evoke enhance dominate grace occupy accentuate do did
-    get got say understand allow border emit
+    accent accentuate accompany add adorn allow appear attract await became become boast border clutter
+    complement complete contain contrast depict did display do dominate dot emit enhance enjoy evoke feature
+    feel felt get got grace had has have include like line love match need occupy overlook provide resemble
+    reveal say seem showcase understand want
 """)
 # A cook can fill a cup. When books fill a shelf, nothing happens.
 ACTION_OF_BEINGS = words("""
-    show offer create make made surround fill decorate cover face frame top cast give bring keep kept send
-    sent challenge highlight host impress wow quench soothe welcome invite entertain relax signal
+    bring cast challenge cover create decorate entertain face fill frame give highlight host impress invite
+    keep kept made make offer quench relax send sent show signal soothe surround top welcome wow
 """)
 
 # Before a noun these say what it is for: "a wood dining table".
 PURPOSES = words("""
-    dining living parking cutting crossing sitting serving watering frying hiking running swimming shopping
-    sleeping washing sewing rocking fishing cooking baking mixing folding sliding boxing bowling wrapping
-    steering landing training diving reading drinking dressing vending measuring rolling walking bathing
+    baking bathing bowling boxing cooking crossing cutting dining diving dressing drinking fishing folding
+    frying hiking landing living measuring mixing parking reading rocking rolling running serving sewing
+    shopping sitting sleeping sliding steering swimming training vending walking washing watering wrapping
 """)
 # Verbs wherever they stand, though the lexicon lists them as it lists "sink" and "bear".
 NEVER_NOUNS = words("""
-    has have sit sits lays go goes make makes carry carries wears wearing hold holds eats appear appears
-    seems contains includes
+    appear appears carries carry contains eats go goes has have hold holds includes lays make makes seems
+    sit sits wearing wears
 """)
 # Nouns, though they look like forms of a verb.
 SELDOM_VERBS = words("""
-    building painting drawing ceiling railing lighting frosting icing clothing siding flooring carpeting
-    bedding dressing topping filling stuffing opening setting lettering writing marking carving molding
-    awning earring stocking legging pudding dumpling duckling sibling seedling viking lightning morning
-    evening wedding plumbing piping paneling fencing netting shelving scaffolding rendering shading rose saw
-    shot bit ground dove thought wound spoke stole bore shed sled seed weed reed steed tweed
+    awning bedding bit bore building carpeting carving ceiling clothing dove drawing dressing duckling
+    dumpling earring evening fencing filling flooring frosting ground icing legging lettering lighting
+    lightning marking molding morning netting opening painting paneling piping plumbing pudding railing reed
+    rendering rose saw scaffolding seed seedling setting shading shed shelving shot sibling siding sled
+    spoke steed stocking stole stuffing thought topping tweed viking wedding weed wound writing
 """)
