@@ -136,3 +136,18 @@ STYLE_PHRASES = phrases("""
     taking a photo, taking a picture, taking photos, taking pictures, tilt shift, ukiyo-e, unreal engine,
     upper body, very awa, watercolor and ink
 """)
+
+# Other things stand on these or in front of them.
+SURFACES = words("""
+    carpet ceiling cloud counter countertop desk floor fog grass ground hill lake lawn mist mountain ocean
+    river road rug sand sea sidewalk sky snow table tablecloth wall water wave
+""")
+# These lie on a person or an animal, as body parts do.
+WORN = words("""
+    apron armor armour beanie beard belt bikini blazer blouse bodysuit boot bowtie bracelet braid cap cape
+    cardigan choker cloak coat collar corset crown dress earring feather fur glasses glove goggle gown hairband
+    hat headband heel helmet hood hoodie horn jacket jean jersey kimono legging leotard mane mask mustache
+    necklace necktie outfit overall pant pantyhose ponytail raincoat ribbon robe sandal scarf shirt shoe short
+    skirt sleeve sneaker sock stocking suit sunglasses sweater swimsuit t-shirt thighhigh tie top trouser
+    tuxedo twintail uniform vest wing
+""")

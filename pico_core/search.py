@@ -1,0 +1,119 @@
+"""Noise selection: preview each candidate, score the previews and rank the seeds."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import NamedTuple, Protocol
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from .concepts import Concept
+from .method import Method
+from .scores import concept_score, intensity, itm_score
+from .seeds import Candidates
+from .segmenter import Segmenter
+
+DEFAULT_STEPS = {Method.BALANCED: 3, Method.PAPER: 5}
+BATCH = 5  # Memory follows this, not the number of candidates.
+THUMBNAIL_SIDE = 192
+
+
+class Score(str, Enum):
+    BOTH = "both"
+    CONCEPTS = "concepts only"
+    ITM = "ITM only"
+
+
+@dataclass(frozen=True)
+class SearchSettings:
+    method: Method = Method.BALANCED
+    preview_steps: int = 0  # T_s; 0 is the method's own
+    tiny_decoder: bool = True
+    score: Score = Score.BOTH
+    delta: float = 2.0
+    percentile: float = 90.0
+
+    @property
+    def steps(self) -> int:
+        return self.preview_steps or DEFAULT_STEPS[self.method]
+
+
+class Previewer(Protocol):
+    def preview(self, seeds: Sequence[int], alone: Concept | None) -> Tensor:
+        """One image a seed, [seeds, height, width, 3], of the whole prompt or of one concept alone."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    seed: int
+    score: float = math.nan
+    itm: float = math.nan
+    peaks: tuple[float, ...] = ()  # how sure the segmenter is of each concept, 0..1
+    thumbnail: Tensor = field(default_factory=lambda: torch.zeros(1, 1, 3, dtype=torch.uint8))
+
+
+def previews_per_seed(concepts: Sequence[Concept], settings: SearchSettings) -> int:
+    return 1 + len(concepts) if _previews_concepts_alone(settings) else 1
+
+
+def rank_seeds(
+    candidates: Candidates,
+    text: str,
+    concepts: Sequence[Concept],
+    previewer: Previewer,
+    segmenter: Segmenter,
+    settings: SearchSettings,
+) -> list[Scored]:
+    """Best first. Ties keep the candidates' order, and broken previews come last."""
+    scored = []
+    for start in range(0, len(candidates.seeds), BATCH):
+        seeds = candidates.seeds[start : start + BATCH]
+        images = previewer.preview(seeds, None)
+        logits, embeddings = segmenter.look(images, [concept.query for concept in concepts])
+        if _previews_concepts_alone(settings):
+            alone = [segmenter.look(previewer.preview(seeds, c), [c.query]).logits for c in concepts]
+            logits = torch.cat(alone, dim=1)
+        itm, probabilities = itm_score(embeddings, segmenter.embed(text)), logits.sigmoid()
+        totals = noise_score(itm, probabilities, settings)
+        peaks = map(tuple, intensity(probabilities).tolist())
+        scored += map(Scored, seeds, totals.tolist(), itm.tolist(), peaks, _thumbnails(images))
+    if all(math.isnan(entry.score) for entry in scored):
+        raise ValueError(
+            "Every preview came out as NaN. A half-precision VAE or model that overflows is the usual cause: "
+            "start ComfyUI with --fp32-vae, or check that a plain KSampler gives an image."
+        )
+    return sorted(scored, key=lambda entry: math.inf if math.isnan(entry.score) else -entry.score)
+
+
+class Scores(NamedTuple):
+    total: Tensor  # [images]
+    itm: Tensor  # [images]
+    peaks: Tensor  # [images, concepts]
+
+
+def score_images(
+    images: Tensor, text: str, concepts: Sequence[Concept], segmenter: Segmenter, settings: SearchSettings
+) -> Scores:
+    logits, embeddings = segmenter.look(images, [concept.query for concept in concepts])
+    itm, probabilities = itm_score(embeddings, segmenter.embed(text)), logits.sigmoid()
+    return Scores(noise_score(itm, probabilities, settings), itm, intensity(probabilities))
+
+
+def noise_score(itm: Tensor, probabilities: Tensor, settings: SearchSettings) -> Tensor:
+    """The ITM score plus every concept's score."""
+    concepts = concept_score(probabilities, settings.delta, settings.percentile).sum(dim=1)
+    return {Score.BOTH: itm + concepts, Score.CONCEPTS: concepts, Score.ITM: itm}[settings.score]
+
+
+def _previews_concepts_alone(settings: SearchSettings) -> bool:
+    return settings.method == Method.PAPER and settings.score != Score.ITM
+
+
+def _thumbnails(images: Tensor) -> list[Tensor]:
+    scale = THUMBNAIL_SIDE / max(images.shape[1:3])
+    size = [max(round(side * scale), 1) for side in images.shape[1:3]]
+    small = functional.interpolate(images.cpu().float().movedim(-1, 1), size, mode="bilinear", antialias=True)
+    return list((small.movedim(1, -1).nan_to_num() * 255).round().byte())
