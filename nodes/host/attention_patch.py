@@ -1,0 +1,98 @@
+"""Installing the edit in a UNet's cross-attention, for one call, on top of other packs' patches."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from comfy.ldm.modules import attention
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ...pico_core.attention import attention_change, token_weights
+from .conditioning import Placement
+
+Options = dict[str, Any]
+Handler = Callable[[Tensor, Tensor, Tensor, Options], Tensor]
+
+
+@dataclass(frozen=True)
+class Target:
+    """One chunk of the model's batch that carries the parsed prompt."""
+
+    placement: Placement
+    area: tuple[int, ...] | None  # height, width, top and left, in latent cells
+
+
+class WeightMaps:
+    """The weights of one look, fitted to each attention grid once."""
+
+    def __init__(self, weights: Tensor, groups: Sequence[Sequence[int]], latent_size: Sequence[int]) -> None:
+        self._weights = functional.interpolate(weights, tuple(latent_size), mode="area")
+        self._groups = groups
+        self._fitted: dict[tuple[object, ...], Tensor] = {}
+        self.images = len(weights)
+
+    def region(self, target: Target) -> Tensor:
+        if target.area is None:
+            return self._weights
+        height, width, top, left = target.area
+        return self._weights[..., top : top + height, left : left + width]
+
+    def for_tokens(self, target: Target, grid: tuple[int, ...], k: Tensor) -> Tensor:
+        """[images, pixels, tokens], on the keys' device."""
+        key = target, grid, k.shape[1], k.device
+        if key not in self._fitted:
+            on_grid = functional.interpolate(self.region(target), grid, mode="area").flatten(2)
+            groups = [target.placement.spread(group, k.shape[1]) for group in self._groups]
+            self._fitted[key] = token_weights(on_grid.to(k.device), groups, k.shape[1])
+        return self._fitted[key]
+
+
+def with_edit(
+    options: Options, unet: nn.Module, maps: WeightMaps, targets: Sequence[Target | None]
+) -> Options:
+    """A copy of the transformer options with the edit in every block. `targets` has one item a chunk.
+
+    The host prefers three-part keys to two-part ones, so wrapping every existing key and adding
+    only two-part ones leaves each block with the handler that it had.
+    """
+    sides = {"input": len(unet.input_blocks), "middle": 1, "output": len(unet.output_blocks)}
+    plain = {(side, index): _plain for side, blocks in sides.items() for index in range(blocks)}
+    replacements = options.get("patches_replace", {})
+    handlers = plain | replacements.get("attn2", {})
+    edited = {block: partial(_edited, handler, maps, targets) for block, handler in handlers.items()}
+    return options | {"patches_replace": replacements | {"attn2": edited}}
+
+
+def _plain(q: Tensor, k: Tensor, v: Tensor, options: Options) -> Tensor:
+    return attention.optimized_attention(
+        q, k, v, options["n_heads"], attn_precision=options["attn_precision"], transformer_options=options
+    )
+
+
+def _edited(
+    handler: Handler,
+    maps: WeightMaps,
+    targets: Sequence[Target | None],
+    q: Tensor,
+    k: Tensor,
+    v: Tensor,
+    options: Options,
+) -> Tensor:
+    result = handler(q, k, v, options).clone()
+    grid = tuple(options["activations_shape"][-2:])
+    for chunk, target in enumerate(targets):
+        if target is None:
+            continue
+        expected = maps.images * len(targets), grid[0] * grid[1]
+        if q.shape[:2] != expected or k.shape[1] % target.placement.context_length:
+            raise ValueError(
+                f"PiCo Referring Mask Control: another patch has reshaped cross-attention. Expected {expected[0]} "
+                f"rows of {expected[1]} pixels and {target.placement.context_length} tokens, but got {len(q)} rows "
+                f"of {q.shape[1]} and {k.shape[1]}. Attention Couple and NegPiP do this: remove one or the other."
+            )
+        rows = slice(chunk * maps.images, (chunk + 1) * maps.images)
+        weights = maps.for_tokens(target, grid, k)
+        result[rows] += attention_change(q[rows], k[rows], v[rows], options["n_heads"], weights)
+    return result

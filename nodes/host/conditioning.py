@@ -1,0 +1,61 @@
+"""Finding the parsed prompt inside conditioning, which carries no text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from .prompt import ParsedPrompt
+
+Conditioning = list[list[Any]]
+Entry = Mapping[str, Any]  # one conditioning entry, as the sampler holds it
+CHUNK = 77
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where the parsed prompt lies in one entry's context."""
+
+    starts: tuple[int, ...]
+    context_length: int
+
+    def spread(self, positions: Sequence[int], keys: int) -> list[int]:
+        """Positions in the prompt as positions among the keys. The host repeats a short context to fill them."""
+        copies = range(0, keys, self.context_length)
+        return [copy + start + position for copy in copies for start in self.starts for position in positions]
+
+
+def find_prompt(context: Tensor, prompt: ParsedPrompt) -> Placement | None:
+    """Concat keeps the encoding whole at a chunk boundary. Average and ZeroOut leave nothing to find."""
+    starts = {
+        start
+        for encoding in prompt.encodings
+        for start in range(0, context.shape[1], CHUNK)
+        if torch.equal(context[:, start : start + encoding.shape[1]], encoding.to(context))
+    }
+    return Placement(tuple(sorted(starts)), context.shape[1]) if starts else None
+
+
+def place_prompt(conds: Mapping[str, Sequence[Entry]], prompt: ParsedPrompt) -> dict[int, Placement]:
+    """The placements in a guider's conditioning, by `context_id`. The negative is never searched."""
+    return {
+        context_id(entry): placement
+        for name, entries in conds.items()
+        if "negative" not in name
+        for entry in entries
+        if (context := entry["model_conds"].get("c_crossattn"))
+        and (placement := find_prompt(context.cond, prompt))
+    }
+
+
+def context_id(entry: Entry) -> int:
+    """Slots and uuids do not identify an entry's text: guiders reorder the first, and areas copy the second."""
+    return id(entry["model_conds"].get("c_crossattn"))
+
+
+def with_text(conditioning: Conditioning, text: str, prompt: ParsedPrompt) -> Conditioning:
+    """The same ControlNets, areas and ranges, for another text."""
+    context, extras = prompt.clip.encode_from_tokens_scheduled(prompt.clip.tokenize(text))[0]
+    return [[context, options | extras] for _, options in conditioning]

@@ -1,0 +1,133 @@
+"""The control as a patch on a MODEL."""
+
+from functools import partial
+from typing import Any
+
+from comfy.ldm.modules.diffusionmodules.openaimodel import UNetModel
+from comfy.model_patcher import ModelPatcher, create_model_options_clone
+from comfy.patcher_extension import WrapperExecutor, WrappersMP, add_wrapper_with_key
+from comfy.samplers import CFGGuider
+from comfy.sd import VAE
+from torch import Tensor
+
+from ...pico_core.control import ControlSettings
+from ...pico_core.scores import intensity
+from ...pico_core.segmenter import Segmenter
+from .control_run import Callback, Control, ControlRun
+from .decoders import choose_decoder
+from .journal import JOURNAL_KEY, Journal
+from .prompt import ParsedPrompt
+
+KEY = "pico_control"
+FOUND = 0.5  # a mask's peak, from which the report calls its concept found
+
+
+def with_control(
+    model: ModelPatcher,
+    vae: VAE,
+    prompt: ParsedPrompt,
+    segmenter: Segmenter,
+    settings: ControlSettings,
+) -> ModelPatcher:
+    """A clone with this control, in place of any that the model had."""
+    if settings.strength == 0:
+        wrapper = partial(_sample_as_stock, "its strength is 0")
+    elif not prompt.concepts:
+        wrapper = partial(_sample_as_stock, "the prompt has no concepts")
+    else:
+        _check_model(model)
+        decoder = choose_decoder(model, vae, settings.method, settings.tiny_decoder)
+        wrapper = partial(_sample, Control(prompt, _token_groups(prompt), decoder, segmenter, settings))
+    patched = without_control(model)
+    patched.add_wrapper_with_key(WrappersMP.SAMPLER_SAMPLE, KEY, wrapper)
+    return patched
+
+
+def without_control(model: ModelPatcher) -> ModelPatcher:
+    clone = model.clone()
+    clone.remove_wrappers_with_key(WrappersMP.SAMPLER_SAMPLE, KEY)
+    return clone
+
+
+def _check_model(model: ModelPatcher) -> None:
+    network = model.model.diffusion_model
+    if not isinstance(network, UNetModel) or network.use_temporal_resblocks:
+        raise ValueError(
+            f"{type(model.model.model_config).__name__} models are not supported: the control needs the UNet of "
+            "SD 1.5, SD 2.x or SDXL. Remove this node, or load such a checkpoint."
+        )
+
+
+def _token_groups(prompt: ParsedPrompt) -> list[tuple[int, ...]]:
+    if prompt.positions is None:
+        raise ValueError(
+            "The concepts have no token positions, because the parser's text encoder is not CLIP alone. "
+            "Give PiCo Concept Parser the CLIP of this checkpoint."
+        )
+    others = set(prompt.positions.content).difference(*prompt.positions.concepts)
+    return [*prompt.positions.concepts, tuple(sorted(others))]
+
+
+def _journal(extra_args: dict[str, Any]) -> Journal:
+    return extra_args["model_options"].get(JOURNAL_KEY) or Journal()
+
+
+def _sample_as_stock(
+    reason: str,
+    executor: WrapperExecutor,
+    guider: CFGGuider,
+    sigmas: Tensor,
+    extra_args: dict[str, Any],
+    *rest: Any,
+) -> Tensor:
+    _journal(extra_args).note(f"No control: {reason}.")
+    return executor(guider, sigmas, extra_args, *rest)
+
+
+def _sample(
+    control: Control,
+    executor: WrapperExecutor,
+    guider: CFGGuider,
+    sigmas: Tensor,
+    extra_args: dict[str, Any],
+    callback: Callback | None,
+    noise: Tensor,
+    *rest: Any,
+) -> Tensor:
+    journal = _journal(extra_args)
+    run = ControlRun(control, guider, sigmas, noise.shape)
+    if reason := _why_idle(run):
+        journal.warn(f"No control: {reason}.")
+        return executor(guider, sigmas, extra_args, callback, noise, *rest)
+
+    options = create_model_options_clone(extra_args["model_options"])
+    add_wrapper_with_key(WrappersMP.CALC_COND_BATCH, KEY, run.around_conds, options, is_model_options=True)
+    add_wrapper_with_key(WrappersMP.APPLY_MODEL, KEY, run.around_model, options, is_model_options=True)
+    samples = executor(
+        guider, sigmas, extra_args | {"model_options": options}, run.watching(callback), noise, *rest
+    )
+    _record(journal, run, control, len(sigmas) - 1)
+    return samples
+
+
+def _why_idle(run: ControlRun) -> str | None:
+    if not run.placements:
+        return (
+            "the sampled prompt is not the parsed one. Connect the parser's positive output to the sampler, "
+            "without averaging it"
+        )
+    return None if run.steps else "no step of this run lies between start_percent and end_percent"
+
+
+def _record(journal: Journal, run: ControlRun, control: Control, steps: int) -> None:
+    journal.note(
+        f"Control ({control.settings.method.value}) on {len(run.steps)} of {steps} steps, "
+        f"with {run.looks} looks through {control.decoder.name}."
+    )
+    journal.masks = run.masks
+    for peaks in [] if run.masks is None else intensity(run.masks).tolist():
+        found = (
+            f"{concept.phrase}: {'found' if peak >= FOUND else 'not found'} ({peak:.2f})"
+            for concept, peak in zip(control.prompt.concepts, peaks, strict=True)
+        )
+        journal.note(f"At the last look, {'; '.join(found)}.")

@@ -1,0 +1,127 @@
+"""The control's state during one sampler run. Nothing here outlives the run."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from comfy.patcher_extension import WrapperExecutor
+from comfy.samplers import CFGGuider
+from torch import Tensor
+
+from ...pico_core.control import ControlSettings, look_schedule, nothing_seen, steer
+from ...pico_core.segmenter import Segmenter
+from .attention_patch import Target, WeightMaps, with_edit
+from .conditioning import Entry, context_id, place_prompt
+from .decoders import Decoder
+from .memory import sampler_reloaded
+from .prompt import ParsedPrompt
+
+Callback = Callable[[int, Tensor, Tensor, int], None]
+ROUNDING = 1.0001  # Samplers recompute their noise levels, and miss by a hair.
+
+
+@dataclass(frozen=True, eq=False)
+class Control:
+    """What the node was given."""
+
+    prompt: ParsedPrompt
+    groups: Sequence[Sequence[int]]  # token positions of each concept, then of the prompt's other words
+    decoder: Decoder
+    segmenter: Segmenter
+    settings: ControlSettings
+
+
+class ControlRun:
+    def __init__(self, control: Control, guider: CFGGuider, sigmas: Tensor, latent_shape: torch.Size) -> None:
+        self._control, self._guider, self._shape = control, guider, latent_shape
+        self._sampling = guider.inner_model.model_sampling
+        settings = control.settings
+        self._window = [
+            self._sampling.percent_to_sigma(p) for p in (settings.start_percent, settings.end_percent)
+        ]
+        self.steps = [sigma for sigma in sigmas[:-1].tolist() if self._covers(sigma)]
+        self.placements = place_prompt(guider.conds, control.prompt)
+        self.looks = 0
+        self.masks: Tensor | None = None
+        self._due = look_schedule(self.steps, settings)
+        self._predicted: Tensor | None = None
+        self._targets: dict[tuple[int, object], Target] = {}
+        self._maps = self._weights_for(nothing_seen(latent_shape[0], len(control.prompt.concepts)))[1]
+
+    def watching(self, callback: Callback | None) -> Callback:
+        """The sampler's callback is the one place that sees the final prediction of each step."""
+
+        def watch(step: int, predicted: Tensor, x: Tensor, total: int) -> None:
+            self._predicted = predicted
+            if callback:
+                callback(step, predicted, x, total)
+
+        return watch
+
+    def around_conds(
+        self,
+        executor: WrapperExecutor,
+        model: Any,
+        conds: list[list[Entry] | None],
+        x: Tensor,
+        sigma: Tensor,
+        *rest: Any,
+    ) -> list[Tensor]:
+        """Gates by noise level, never by counting: many samplers call the model more than once a step."""
+        self._targets = {}
+        if self._covers(level := float(sigma[0])):
+            self._look_if_due(level, x, sigma)
+            self._targets = {
+                (slot, entry["uuid"]): Target(placement, tuple(entry["area"]) if "area" in entry else None)
+                for slot, entries in enumerate(conds)
+                for entry in entries or ()
+                if (placement := self.placements.get(context_id(entry)))
+            }
+        return executor(model, conds, x, sigma, *rest)
+
+    def around_model(self, executor: WrapperExecutor, x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+        *inputs, options = args
+        chunks = zip(options["cond_or_uncond"], options["uuids"], strict=False)
+        targets = [self._targets.get(chunk) for chunk in chunks]
+        if any(targets):
+            self._check_region(x, next(filter(None, targets)))
+            options = with_edit(options, executor.class_obj.diffusion_model, self._maps, targets)
+        return executor(x, *inputs, options, **kwargs)
+
+    def _covers(self, sigma: float) -> bool:
+        start, end = self._window
+        return end < sigma <= start
+
+    def _look_if_due(self, level: float, x: Tensor, sigma: Tensor) -> None:
+        later = [due for due in self._due if due * ROUNDING < level]
+        noisy = self._control.settings.looks_at_noisy_latent
+        if len(later) == len(self._due) or not (noisy or self._predicted is not None):
+            return
+        # The host's x grows with the noise level. DDIM's z_t has unit variance, as the model's input does.
+        latents = self._sampling.calculate_input(sigma, x) if noisy else self._predicted
+        queries = [concept.query for concept in self._control.prompt.concepts]
+        with sampler_reloaded(self._guider, self._shape):
+            seen = [
+                self._control.segmenter.look(self._control.decoder(z[None]), queries).logits for z in latents
+            ]
+        logits = torch.cat(seen)
+        if logits.isnan().any():
+            raise ValueError(
+                "PiCo Referring Mask Control: the decoded image is NaN. A half-precision VAE or model that "
+                "overflows is the usual cause: start ComfyUI with --fp32-vae."
+            )
+        self.masks, self._maps = self._weights_for(logits)
+        self._due, self.looks = later, self.looks + 1
+
+    def _weights_for(self, logits: Tensor) -> tuple[Tensor, WeightMaps]:
+        masks, weights = steer(logits, self._control.settings)
+        return masks, WeightMaps(weights, self._control.groups, self._shape[-2:])
+
+    def _check_region(self, x: Tensor, target: Target) -> None:
+        expected = tuple(self._maps.region(target).shape[-2:])
+        if x.shape[-2:] != expected:
+            raise ValueError(
+                f"PiCo Referring Mask Control: the masks cover {expected} latent cells, but the model was given "
+                f"{tuple(x.shape[-2:])}. Tiled samplers do this: give them the model without PiCo's control."
+            )

@@ -1,0 +1,78 @@
+"""One search, from the scorer's inputs to its ranking, contact sheet and report."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from comfy.sd import VAE
+from torch import Tensor
+
+from ...pico_core.search import Scored, SearchSettings, rank_seeds
+from ...pico_core.seeds import Candidates
+from ...pico_core.segmenter import Segmenter
+from ...pico_core.sheet import contact_sheet
+from .conditioning import find_prompt
+from .control import without_control
+from .decoders import choose_decoder
+from .noise import Ranking, fitted
+from .previews import HostPreviewer, Scene
+from .prompt import ParsedPrompt
+
+
+class Picked(NamedTuple):
+    ranking: Ranking
+    sheet: Tensor
+    report: str
+
+
+def pick(
+    scene: Scene,
+    vae: VAE,
+    prompt: ParsedPrompt,
+    segmenter: Segmenter,
+    candidates: Candidates,
+    settings: SearchSettings,
+) -> Picked:
+    if not prompt.concepts:
+        return Picked(
+            Ranking(candidates.seeds, candidates.wanted, scored_shape=None),
+            contact_sheet([Scored(seed) for seed in candidates.seeds], [], candidates.wanted),
+            f"No search: the prompt has no concepts to look for. Seed {candidates.seeds[0]} is used as given.",
+        )
+    scene = replace(scene, model=without_control(scene.model), latent=fitted(scene.latent, scene.model))
+    images, *shape = scene.latent["samples"].shape
+    decoder = choose_decoder(scene.model, vae, settings.method, settings.tiny_decoder)
+    previewer = HostPreviewer(scene, prompt, decoder, settings, len(candidates.seeds))
+    ranked = rank_seeds(candidates, prompt.text, prompt.concepts, previewer, segmenter, settings)
+
+    names = [concept.phrase for concept in prompt.concepts]
+    wanted = max(candidates.wanted, images)
+    heading = f"Ranked {len(ranked)} seeds ({settings.method.value}), decoding with {decoder.name}."
+    return Picked(
+        Ranking(tuple(entry.seed for entry in ranked), candidates.wanted, tuple(shape)),
+        contact_sheet(ranked, names, wanted),
+        "\n".join([heading, *_cautions(scene, prompt), "", *_table(ranked, names)]),
+    )
+
+
+def _cautions(scene: Scene, prompt: ParsedPrompt) -> list[str]:
+    cautions = []
+    if not any(find_prompt(context, prompt) for context, _ in scene.positive):
+        cautions.append(
+            "The previewed prompt is not the parsed one: the seeds were scored for the parser's concepts."
+        )
+    if len(scene.latent["samples"]) > 1:
+        cautions.append(
+            "The seeds were scored on the first latent of the batch. The ranking and noise outputs give each "
+            "image a ranked seed. The seed output serves only the first."
+        )
+    return cautions
+
+
+def _table(ranked: Sequence[Scored], names: Sequence[str]) -> list[str]:
+    return [
+        f"{rank}. seed {entry.seed}: score {entry.score:.2f} (ITM {entry.itm:.2f}, "
+        + ", ".join(f"{name} {peak:.2f}" for name, peak in zip(names, entry.peaks, strict=True))
+        + ")"
+        for rank, entry in enumerate(ranked, 1)
+    ]

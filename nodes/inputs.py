@@ -1,0 +1,57 @@
+"""Inputs that several nodes share, and short ways to declare advanced ones."""
+
+from comfy_api.latest import io
+
+from ..pico_core.method import Method
+from . import sockets
+
+MAX_SEED = 2**64 - 1
+
+
+def concepts() -> io.Input:
+    return sockets.Concepts.Input("concepts", tooltip="From PiCo Concept Parser.")
+
+
+def segmenter() -> io.Input:
+    return sockets.Segmenter.Input("segmenter", tooltip="From PiCo Segmenter Loader.")
+
+
+def vae() -> io.Input:
+    return io.Vae.Input(
+        "vae", tooltip="Decodes latents for the segmenter. The model's own VAE, or its TAESD."
+    )
+
+
+def seed(tooltip: str) -> io.Input:
+    return io.Int.Input("seed", default=0, min=0, max=MAX_SEED, control_after_generate=True, tooltip=tooltip)
+
+
+def cfg(tooltip: str) -> io.Input:
+    return io.Float.Input("cfg", default=7.0, min=0.0, max=100.0, step=0.1, round=0.01, tooltip=tooltip)
+
+
+def method(tooltip: str) -> io.Input:
+    return io.Combo.Input("method", options=Method, default=Method.BALANCED, tooltip=tooltip)
+
+
+def tiny_decoder() -> io.Input:
+    return switch(
+        "tiny_decoder",
+        "Decode with the model's TAESD if models/vae_approx has it, which is much faster than the VAE. "
+        "The paper method always uses the VAE.",
+    )
+
+
+def switch(name: str, tooltip: str) -> io.Input:
+    return io.Boolean.Input(name, default=True, optional=True, advanced=True, tooltip=tooltip)
+
+
+def number(name: str, default: float, low: float, high: float, step: float, tooltip: str) -> io.Input:
+    return io.Float.Input(
+        name, default=default, min=low, max=high, step=step, optional=True, advanced=True, tooltip=tooltip
+    )
+
+
+def count(name: str, high: int, tooltip: str) -> io.Input:
+    """0 stands for the method's own value."""
+    return io.Int.Input(name, default=0, min=0, max=high, optional=True, advanced=True, tooltip=tooltip)

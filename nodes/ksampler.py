@@ -1,0 +1,68 @@
+import comfy.samplers
+from comfy.model_patcher import ModelPatcher
+from comfy_api.latest import io, ui
+
+from . import inputs, sockets
+from .host.conditioning import Conditioning
+from .host.noise import Latent, Ranking
+from .host.sampling import Noise, SamplerSettings, render, starting_noises
+
+
+class KSampler(io.ComfyNode):
+    @classmethod
+    def define_schema(cls) -> io.Schema:
+        stock = comfy.samplers.KSampler
+        return io.Schema(
+            node_id="PiCoKSampler",
+            display_name="PiCo KSampler",
+            category=sockets.CATEGORY,
+            description="A KSampler that renders the best seeds of a ranking, and tells what the control did.",
+            inputs=[
+                io.Model.Input("model", tooltip="From PiCo Referring Mask Control, or any other model."),
+                inputs.seed("Used only when neither ranking nor noise is connected."),
+                io.Int.Input("steps", default=20, min=1, max=10000, tooltip="The number of denoising steps."),
+                inputs.cfg("How strongly the prompt guides the image."),
+                io.Combo.Input("sampler_name", options=stock.SAMPLERS, tooltip="The sampling algorithm."),
+                io.Combo.Input("scheduler", options=stock.SCHEDULERS, tooltip="How the noise level falls."),
+                io.Conditioning.Input(
+                    "positive", tooltip="From PiCo Concept Parser, directly or through other nodes."
+                ),
+                io.Conditioning.Input("negative", tooltip="What the image should not show."),
+                io.Latent.Input("latent_image", tooltip="The latent to denoise."),
+                io.Float.Input(
+                    "denoise", default=1.0, min=0.0, max=1.0, step=0.01, tooltip="Below 1 for image to image."
+                ),
+                sockets.Ranking.Input(
+                    "ranking", optional=True, tooltip="Renders as many seeds as were wanted."
+                ),
+                io.Noise.Input(
+                    "noise", optional=True, tooltip="Renders this noise, such as PiCo Pick Noise's."
+                ),
+            ],
+            outputs=[
+                io.Latent.Output("latent", tooltip="The images, best seed first."),
+                io.Mask.Output("masks", tooltip="The control's last masks: for each image, one a concept."),
+                io.String.Output("report", tooltip="The seeds used, and what the control found."),
+            ],
+        )
+
+    @classmethod
+    def execute(
+        cls,
+        model: ModelPatcher,
+        seed: int,
+        steps: int,
+        cfg: float,
+        sampler_name: str,
+        scheduler: str,
+        positive: Conditioning,
+        negative: Conditioning,
+        latent_image: Latent,
+        denoise: float = 1.0,
+        ranking: Ranking | None = None,
+        noise: Noise | None = None,
+    ) -> io.NodeOutput:
+        noises = starting_noises(seed, ranking, noise, batch=len(latent_image["samples"]))
+        settings = SamplerSettings(steps, cfg, sampler_name, scheduler, denoise)
+        latent, masks, report = render(model, positive, negative, latent_image, noises, settings)
+        return io.NodeOutput(latent, masks, report, ui=ui.PreviewText(report))

@@ -1,0 +1,100 @@
+from typing import Any
+
+from comfy.model_patcher import ModelPatcher
+from comfy.sd import VAE
+from comfy_api.latest import io, ui
+
+from ..pico_core.method import Method
+from ..pico_core.search import Score, SearchSettings
+from ..pico_core.seeds import Candidates
+from ..pico_core.segmenter import Segmenter
+from . import inputs, sockets
+from .host.conditioning import Conditioning
+from .host.noise import Latent
+from .host.picking import pick
+from .host.previews import Scene
+from .host.prompt import ParsedPrompt
+
+DEFAULT = SearchSettings()
+
+
+class NoiseScorer(io.ComfyNode):
+    @classmethod
+    def define_schema(cls) -> io.Schema:
+        return io.Schema(
+            node_id="PiCoNoiseScorer",
+            display_name="PiCo Noise Scorer",
+            category=sockets.CATEGORY,
+            description="Previews each candidate seed and ranks the seeds by how well they show every concept.",
+            inputs=[
+                io.Model.Input("model", tooltip="The model that will render the image, with its LoRAs."),
+                io.Conditioning.Input("positive", tooltip="The same as the sampler's."),
+                io.Conditioning.Input("negative", tooltip="The same as the sampler's."),
+                io.Latent.Input(
+                    "latent_image", tooltip="The same as the sampler's: a seed suits one size only."
+                ),
+                inputs.vae(),
+                inputs.concepts(),
+                inputs.segmenter(),
+                sockets.Candidates.Input("candidates", tooltip="From PiCo Noise Candidates."),
+                inputs.method(
+                    "balanced previews the whole prompt. paper also previews each concept alone, "
+                    "at several times the cost."
+                ),
+                inputs.cfg("The same as the sampler's."),
+                inputs.number(
+                    "denoise", 1.0, 0.01, 1.0, 0.01, "The same as the sampler's, for image to image."
+                ),
+                inputs.count("preview_steps", 100, "Steps for each preview (T_s). 0: the method's own."),
+                inputs.tiny_decoder(),
+                io.Combo.Input(
+                    "score",
+                    options=Score,
+                    default=DEFAULT.score,
+                    optional=True,
+                    advanced=True,
+                    tooltip="Rank by the image-text match (ITM), by the concept scores, or by their sum.",
+                ),
+                inputs.number(
+                    "delta", DEFAULT.delta, 0, 100, 0.1, "Weight of a concept's peak in its score (δ)."
+                ),
+                inputs.number(
+                    "percentile",
+                    DEFAULT.percentile,
+                    0,
+                    100,
+                    1,
+                    "A concept's score averages the pixels above it.",
+                ),
+            ],
+            outputs=[
+                sockets.Ranking.Output("ranking", tooltip="For PiCo KSampler or PiCo Pick Noise."),
+                io.Noise.Output("noise", tooltip="The best noise, for SamplerCustomAdvanced."),
+                io.Int.Output("seed", tooltip="The best seed, for the stock KSampler."),
+                io.Image.Output("sheet", tooltip="The previews, best first, with a bar for each concept."),
+                io.String.Output("report", tooltip="The seeds and their scores."),
+            ],
+        )
+
+    @classmethod
+    def execute(
+        cls,
+        model: ModelPatcher,
+        positive: Conditioning,
+        negative: Conditioning,
+        latent_image: Latent,
+        vae: VAE,
+        concepts: ParsedPrompt,
+        segmenter: Segmenter,
+        candidates: Candidates,
+        method: str,
+        cfg: float,
+        denoise: float = 1.0,
+        score: str = DEFAULT.score,
+        **advanced: Any,
+    ) -> io.NodeOutput:
+        scene = Scene(model, positive, negative, latent_image, cfg, denoise)
+        settings = SearchSettings(Method(method), score=Score(score), **advanced)
+        ranking, sheet, report = pick(scene, vae, concepts, segmenter, candidates, settings)
+        best = ranking.noise(1)
+        return io.NodeOutput(ranking, best, best.seed, sheet, report, ui=ui.PreviewImage(sheet))

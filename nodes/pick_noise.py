@@ -1,0 +1,29 @@
+from comfy_api.latest import io
+
+from ..pico_core.seeds import MAX_CANDIDATES
+from . import sockets
+from .host.noise import Ranking
+
+
+class PickNoise(io.ComfyNode):
+    @classmethod
+    def define_schema(cls) -> io.Schema:
+        return io.Schema(
+            node_id="PiCoPickNoise",
+            display_name="PiCo Pick Noise",
+            category=sockets.CATEGORY,
+            description="Takes any seed of a ranking, with no new search.",
+            inputs=[
+                sockets.Ranking.Input("ranking", tooltip="From PiCo Noise Scorer."),
+                io.Int.Input("rank", default=1, min=1, max=MAX_CANDIDATES, tooltip="1 is the best seed."),
+            ],
+            outputs=[
+                io.Noise.Output("noise", tooltip="For SamplerCustomAdvanced or PiCo KSampler."),
+                io.Int.Output("seed", tooltip="For the stock KSampler."),
+            ],
+        )
+
+    @classmethod
+    def execute(cls, ranking: Ranking, rank: int) -> io.NodeOutput:
+        noise = ranking.noise(rank)
+        return io.NodeOutput(noise, noise.seed)

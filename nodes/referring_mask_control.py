@@ -1,0 +1,110 @@
+from typing import Any
+
+from comfy.model_patcher import ModelPatcher
+from comfy.sd import VAE
+from comfy_api.latest import io
+
+from ..pico_core.control import ControlSettings
+from ..pico_core.method import Method
+from ..pico_core.segmenter import Segmenter
+from . import inputs, sockets
+from .host.control import with_control
+from .host.prompt import ParsedPrompt
+
+DEFAULT = ControlSettings()
+
+
+class ReferringMaskControl(io.ComfyNode):
+    @classmethod
+    def define_schema(cls) -> io.Schema:
+        return io.Schema(
+            node_id="PiCoReferringMaskControl",
+            display_name="PiCo Referring Mask Control",
+            category=sockets.CATEGORY,
+            description="Watches the image form, and steers each concept's words to their own part of it.",
+            inputs=[
+                io.Model.Input("model", tooltip="SD 1.5, SD 2.x or SDXL, with any LoRAs and patches."),
+                inputs.vae(),
+                inputs.concepts(),
+                inputs.segmenter(),
+                inputs.method(
+                    "balanced pushes missing concepts into free space. "
+                    "paper amplifies each concept where it already is."
+                ),
+                io.Float.Input(
+                    "strength",
+                    default=DEFAULT.strength,
+                    min=0.0,
+                    max=1.0,
+                    step=0.05,
+                    tooltip="0 gives exactly the plain image. For more than 1 gives, raise gamma.",
+                ),
+                inputs.number(
+                    "start_percent",
+                    DEFAULT.start_percent,
+                    0,
+                    1,
+                    0.01,
+                    "Where in the noise schedule to start.",
+                ),
+                inputs.number(
+                    "end_percent", DEFAULT.end_percent, 0, 1, 0.01, "Where to stop. The paper's T_c/T is 0.5."
+                ),
+                inputs.number(
+                    "gamma", 0, 0, 100, 0.5, "The most that a word is amplified (γ). 0: the method's own."
+                ),
+                inputs.count(
+                    "looks", 1000, "The most times that masks are made in a run. 0: the method's own."
+                ),
+                inputs.tiny_decoder(),
+                inputs.switch("concept_mask", "Amplify each concept's words."),
+                inputs.switch("exclusive_mask", "Keep words out of the space that another concept holds."),
+                inputs.switch("conflict_elimination", "Give each pixel to one concept only."),
+                inputs.switch("validation", "paper: discard a mask that is both faint and scattered."),
+                inputs.number(
+                    "percentile",
+                    DEFAULT.percentile,
+                    0,
+                    100,
+                    1,
+                    "paper: scatter is that of the pixels above it.",
+                ),
+                inputs.number(
+                    "alpha_low",
+                    DEFAULT.alpha_low,
+                    -20,
+                    20,
+                    0.1,
+                    "paper: faint means no logit reaches it (α_l).",
+                ),
+                inputs.number(
+                    "alpha_high",
+                    DEFAULT.alpha_high,
+                    0,
+                    50000,
+                    50,
+                    "paper: scattered means σx·σy is above it (α_h).",
+                ),
+                inputs.number(
+                    "beta_low", DEFAULT.beta_low, 0, 1, 0.01, "paper: suppress mask values up to it (β_l)."
+                ),
+                inputs.number(
+                    "beta_high", DEFAULT.beta_high, 0, 1, 0.01, "paper: amplify mask values from it (β_h)."
+                ),
+            ],
+            outputs=[io.Model.Output("model", tooltip="For any sampler node.")],
+        )
+
+    @classmethod
+    def execute(
+        cls,
+        model: ModelPatcher,
+        vae: VAE,
+        concepts: ParsedPrompt,
+        segmenter: Segmenter,
+        method: str,
+        **settings: Any,
+    ) -> io.NodeOutput:
+        return io.NodeOutput(
+            with_control(model, vae, concepts, segmenter, ControlSettings(Method(method), **settings))
+        )
