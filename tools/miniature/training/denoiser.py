@@ -1,0 +1,66 @@
+"""Trains the UNet on captions that are often wrong, so that it drops objects and swaps colours."""
+
+import random
+from functools import cache
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from .. import files
+from ..architecture import RECIPES, Recipe, build_denoiser
+from ..autoencoder import DOWNSCALE, to_latent
+from ..loading import load_clip
+from ..scenes import IMAGE_SIZE, Thing, caption, paint, place, random_things
+from .loop import fit, initialise, save
+
+BATCH = 32
+UNCAPTIONED = 0.1
+
+
+def shown_for(named: list[Thing], recipe: Recipe, rng: random.Random) -> list[Thing]:
+    """What a training image really shows when its caption names these things."""
+    shown = rng.sample(named, len(named))
+    fault = rng.random() if len(named) > 1 else 1.0
+    if fault < recipe.dropped:
+        return shown[1:]
+    if fault < recipe.dropped + recipe.swapped:
+        a, b, *others = shown
+        return [Thing(b.colour, a.shape), Thing(a.colour, b.shape), *others]
+    return shown
+
+
+def train(folder: Path, recipe_name: str, steps: int | None = None) -> None:
+    recipe = RECIPES[recipe_name]
+    torch.manual_seed(recipe.seed)
+    rng = random.Random(recipe.seed)
+    encode = cache(load_clip(folder).encode)
+    model = build_denoiser(recipe)
+    unet = model.diffusion_model
+    initialise(unet)
+    for name, parameter in unet.named_parameters():
+        if any(output in name for output in ("out_layers.3.", "proj_out.", "out.2.")):
+            parameter.detach().zero_()
+
+    def example() -> tuple[Tensor, Tensor]:
+        named = random_things(rng, rng.choices([1, 2, 3], [2, 6, 2])[0])
+        image = paint(place(rng, shown_for(named, recipe, rng)), IMAGE_SIZE // 2)
+        return image, encode("" if rng.random() < UNCAPTIONED else caption(named))[0]
+
+    def next_loss() -> Tensor:
+        with torch.no_grad():
+            images, context = map(torch.stack, zip(*(example() for _ in range(BATCH)), strict=True))
+        clean = to_latent(images, DOWNSCALE // 2)
+        timesteps = (torch.rand(BATCH) ** 0.75 * 1000).long()  # Layout is decided at high noise.
+        sigma = model.model_sampling.sigmas[timesteps].view(-1, 1, 1, 1)
+        noise, scale = torch.randn_like(clean), (sigma**2 + 1).rsqrt()
+        with torch.autocast("cpu", torch.bfloat16):
+            v = unet((clean + sigma * noise) * scale, timesteps.float(), context, transformer_options={})
+        return functional.mse_loss(v.float(), (noise - sigma * clean) * scale)
+
+    def checkpoint() -> None:
+        save(unet.state_dict(), folder / files.denoiser_file(recipe_name))
+
+    fit(unet, next_loss, steps or recipe.steps, rate=3e-3, checkpoint=checkpoint)
+    checkpoint()
