@@ -1,10 +1,14 @@
+import tempfile
+from pathlib import Path
+
 import pytest
 import torch
 from hypothesis import settings
 
 from pico.tools.host import enter_host
 
-enter_host()
+BASE = tempfile.TemporaryDirectory()
+enter_host(Path(BASE.name))
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -15,3 +19,12 @@ def inference_mode():
     """ComfyUI executes every node this way."""
     with torch.inference_mode():
         yield
+
+
+@pytest.fixture(scope="session")
+def rig():
+    """The miniature, at few steps."""
+    from pico.tools.rig import miniature_rig
+
+    with torch.inference_mode():
+        return miniature_rig().but(steps=8)
