@@ -1,0 +1,120 @@
+"""The installed pack in a real server, over HTTP."""
+
+import json
+import time
+
+import numpy as np
+import pytest
+
+from pico.nodes.extension import NODES
+from pico.tools.client import WorkflowError, inputs_of, load_workflow, node_id
+from pico.tools.commands.demo import plain_twin
+
+NODE_IDS = [node.define_schema().node_id for node in NODES]
+
+
+@pytest.fixture
+def graph():
+    graph = load_workflow("miniature")
+    inputs_of(graph, "PiCoKSampler")["steps"] = 10
+    return graph
+
+
+def saved(client, graph):
+    return client.images(client.run(graph)[node_id(graph, "SaveImage")])
+
+
+def same_pixels(a, b):
+    return np.array_equal(np.array(a), np.array(b))
+
+
+@pytest.mark.parametrize("name", NODE_IDS)
+def test_each_node_has_tooltips_and_a_help_page(client, name):
+    info = client.get(f"/object_info/{name}").json()[name]
+    inputs = info["input"]["required"] | info["input"].get("optional", {})
+    assert all(options["tooltip"] for _, options in inputs.values())
+    assert all(info["output_tooltips"])
+    assert info["display_name"] in client.get(f"/extensions/ComfyUI-PiCo/docs/{name}.md").text
+
+
+def test_the_miniature_workflow_gives_images_a_sheet_and_reports(client, graph):
+    inputs_of(graph, "PiCoNoiseCandidates").update(images=2, ratio=3)
+    outputs = client.run(graph)
+    images = client.images(outputs[node_id(graph, "SaveImage")])
+    assert [image.size for image in images] == [(128, 128)] * 2
+    assert json.loads(images[0].info["prompt"]).keys() == graph.keys()
+    assert len(outputs[node_id(graph, "PiCoNoiseScorer")]["images"]) == 1
+    concepts, ranking, control = (outputs[key]["text"][0] for key in ("12", "13", "14"))
+    assert concepts == "red circle\nblue square"
+    assert "6. seed" in ranking
+    assert control.count("Control (balanced)") == 2
+
+
+def test_zero_strength_and_one_candidate_is_the_plain_image(client, graph):
+    inputs_of(graph, "PiCoReferringMaskControl")["strength"] = 0
+    inputs_of(graph, "PiCoNoiseCandidates")["ratio"] = 1
+    assert same_pixels(saved(client, graph)[0], saved(client, plain_twin(graph))[0])
+
+
+def test_the_stages_work_among_stock_samplers(client, graph):
+    (ours,) = saved(client, graph)
+    sampler, scorer = node_id(graph, "PiCoKSampler"), node_id(graph, "PiCoNoiseScorer")
+    given = graph[sampler]["inputs"]
+    del given["ranking"], graph["14"]
+
+    graph[sampler] = {"class_type": "KSampler", "inputs": given | {"seed": [scorer, 2]}}
+    assert same_pixels(saved(client, graph)[0], ours)
+
+    def node(class_type, *names, **inputs):
+        return {"class_type": class_type, "inputs": {name: given[name] for name in names} | inputs}
+
+    graph["pick"] = node("PiCoPickNoise", ranking=[scorer, 0], rank=1)
+    graph["guider"] = node("CFGGuider", "model", "positive", "negative", "cfg")
+    graph["select"] = node("KSamplerSelect", "sampler_name")
+    graph["sigmas"] = node("BasicScheduler", "model", "scheduler", "steps", "denoise")
+    links = {"noise": ["pick", 0], "guider": ["guider", 0], "sampler": ["select", 0], "sigmas": ["sigmas", 0]}
+    graph[sampler] = node("SamplerCustomAdvanced", "latent_image", **links)
+    assert same_pixels(saved(client, graph)[0], ours)
+
+    graph["pick"]["inputs"]["rank"] = 2
+    job = client.queue(graph)
+    second = client.images(client.wait(job)[node_id(graph, "SaveImage")])[0]
+    messages = dict(client.get(f"/history/{job}").json()[job]["status"]["messages"])
+    assert scorer in messages["execution_cached"]["nodes"]
+    assert not same_pixels(second, ours)
+
+
+def test_cancel_stops_the_search(client, graph):
+    inputs_of(graph, "PiCoNoiseCandidates")["ratio"] = 1
+    client.run(graph)  # With all else cached, the search is the first thing to run.
+    inputs_of(graph, "PiCoNoiseCandidates")["ratio"] = 1000
+    job = client.queue(graph)
+    while not client.get(f"/history/{job}").json():
+        time.sleep(1)
+        client.post("/interrupt", {})
+    with pytest.raises(WorkflowError, match="PiCoNoiseScorer: cancelled"):
+        client.wait(job)
+
+
+def test_a_missing_segmenter_is_an_error_with_a_remedy(client, graph):
+    inputs_of(graph, "PiCoSegmenterLoader")["folder"] = "clipseg-rd64-refined"
+    with pytest.raises(WorkflowError, match=r"PiCoSegmenterLoader: .* put them in .*clipseg-rd64-refined"):
+        client.run(graph)
+
+
+@pytest.mark.parametrize(
+    ("workflow", "family"), [("sd15", "SD15"), ("paper", "SD20"), ("sdxl", "SDXL"), ("sdxl_lora", "SDXL")]
+)
+def test_each_shipped_workflow_runs_and_the_control_changes_its_image(client, workflow, family):
+    graph = load_workflow(workflow)
+    inputs_of(graph, "CheckpointLoaderSimple")["ckpt_name"] = f"{family}.ckpt"
+    inputs_of(graph, "PiCoSegmenterLoader")["folder"] = "miniature-clipseg"
+    inputs_of(graph, "EmptyLatentImage").update(width=64, height=64)
+    inputs_of(graph, "PiCoNoiseCandidates")["ratio"] = 2
+    inputs_of(graph, "PiCoKSampler")["steps"] = 4
+    inputs_of(graph, "PiCoReferringMaskControl")["validation"] = False
+    if workflow == "sdxl_lora":
+        inputs_of(graph, "LoraLoader")["lora_name"] = "random.safetensors"
+    (controlled,) = saved(client, graph)
+    inputs_of(graph, "PiCoReferringMaskControl")["strength"] = 0
+    assert not same_pixels(saved(client, graph)[0], controlled)

@@ -1,0 +1,126 @@
+"""Render the same prompts plain and with PiCo, through a real ComfyUI server, into out/demo.png."""
+
+import argparse
+import copy
+import json
+from pathlib import Path
+
+import numpy as np
+import torch
+from PIL import Image
+from tqdm import tqdm
+
+from .. import server
+from ..client import Client, Graph, WorkflowError, inputs_of, load_workflow, node_id
+from ..comparison import Cell, comparison_picture
+from ..environment import DEV, ROOT, announce
+from ..miniature.judge import judge
+from ..miniature.scenes import Thing, caption
+
+BASE = DEV / "demo"
+PICTURE = ROOT / "out" / "demo.png"
+# Written before any was rendered. A prompt's seed is its number, from 1.
+PAIRS = (
+    ("red circle", "blue square"),
+    ("green triangle", "yellow circle"),
+    ("purple square", "white cross"),
+    ("blue cross", "red triangle"),
+    ("yellow square", "green circle"),
+    ("white triangle", "purple circle"),
+    ("red cross", "green square"),
+    ("blue circle", "yellow triangle"),
+    ("green cross", "white square"),
+    ("purple triangle", "red square"),
+    ("yellow cross", "blue triangle"),
+    ("white circle", "red cross"),
+)
+SCENES = {caption(things): things for things in ([Thing(*name.split()) for name in pair] for pair in PAIRS)}
+CHECKPOINT_PROMPTS = (
+    "a blue apple and a green vase",
+    "a red book and a yellow clock",
+    "a pink dog and a blue mouse",
+    "a green bench and a red car",
+)
+
+
+def main(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--checkpoint", type=Path, metavar="FILE", help="SD 1.5, SD 2.x or SDXL, not the miniature"
+    )
+    parser.add_argument("--size", type=int, default=512, help="image side for a checkpoint; SDXL needs 1024")
+    parser.add_argument("--segmenter", metavar="NAME", help=f"another folder under {BASE / 'models/clipseg'}")
+    options = parser.parse_args(arguments)
+    if options.checkpoint and not options.checkpoint.is_file():
+        parser.error(f"there is no file {options.checkpoint}")
+
+    graph, host_arguments = _setting(options.checkpoint, options.size)
+    if options.segmenter:
+        inputs_of(graph, "PiCoSegmenterLoader")["folder"] = options.segmenter
+    announce("Starting ComfyUI")
+    try:
+        with server.running(BASE, *host_arguments) as client:
+            prompts = tqdm(CHECKPOINT_PROMPTS if options.checkpoint else SCENES, "Rendering")
+            rows = {text: _compare(client, graph, text, seed) for seed, text in enumerate(prompts, 1)}
+    except WorkflowError as error:
+        announce(str(error))
+        return 1
+
+    title = (
+        options.checkpoint.name if options.checkpoint else "Miniature, both objects right: " + _counts(rows)
+    )
+    PICTURE.parent.mkdir(exist_ok=True)
+    comparison_picture(title, rows).save(PICTURE)
+    print(f"{title}\n{PICTURE}")
+    return 0
+
+
+def _setting(checkpoint: Path | None, size: int) -> tuple[Graph, list[str]]:
+    """The workflow, and the server arguments that it needs."""
+    if checkpoint is None:
+        return load_workflow("miniature"), []
+    graph = load_workflow("sd15")
+    inputs_of(graph, "CheckpointLoaderSimple")["ckpt_name"] = checkpoint.name
+    inputs_of(graph, "EmptyLatentImage").update(width=size, height=size)
+    BASE.mkdir(exist_ok=True)
+    paths = BASE / "model_paths.yaml"
+    paths.write_text(json.dumps({"demo": {"checkpoints": str(checkpoint.absolute().parent)}}), "utf-8")
+    return graph, ["--extra-model-paths-config", str(paths)]
+
+
+def _compare(client: Client, graph: Graph, text: str, seed: int) -> dict[str, Cell]:
+    inputs_of(graph, "PiCoConceptParser")["prompt"] = text
+    inputs_of(graph, "PiCoNoiseCandidates")["seed"] = seed
+    variants = {"plain": plain_twin(graph), "PiCo": graph}
+    images = {name: client.images(client.run(g)[node_id(g, "SaveImage")])[0] for name, g in variants.items()}
+    return {name: Cell(image, _is_right(image, text)) for name, image in images.items()}
+
+
+def plain_twin(graph: Graph) -> Graph:
+    """The same prompt, seed and settings through stock nodes alone."""
+    parser, sampler = node_id(graph, "PiCoConceptParser"), node_id(graph, "PiCoKSampler")
+    plain = {key: copy.deepcopy(node) for key, node in graph.items() if not _is_ours(node["class_type"])}
+    text = {"clip": graph[parser]["inputs"]["clip"], "text": graph[parser]["inputs"]["prompt"]}
+    settings = {name: value for name, value in graph[sampler]["inputs"].items() if name != "ranking"}
+    settings["model"] = inputs_of(graph, "PiCoReferringMaskControl")["model"]
+    settings["seed"] = inputs_of(graph, "PiCoNoiseCandidates")["seed"]
+    return plain | {
+        parser: {"class_type": "CLIPTextEncode", "inputs": text},
+        sampler: {"class_type": "KSampler", "inputs": settings},
+    }
+
+
+def _is_ours(class_type: str) -> bool:
+    """The pack's nodes, and those that show their reports."""
+    return class_type == "PreviewAny" or (
+        class_type.startswith("PiCo") and class_type != "PiCoMiniatureLoader"
+    )
+
+
+def _is_right(image: Image.Image, text: str) -> bool | None:
+    return judge(torch.from_numpy(np.array(image)) / 255, SCENES[text]).all_right if text in SCENES else None
+
+
+def _counts(rows: dict[str, dict[str, Cell]]) -> str:
+    right = {name: sum(bool(row[name].right) for row in rows.values()) for name in ("plain", "PiCo")}
+    return ", ".join(f"{name} {count} of {len(rows)}" for name, count in right.items())
