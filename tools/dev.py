@@ -16,6 +16,8 @@ VERBS = {
     "test": "run the linter, the type checker and the tests",
     "serve": "start ComfyUI on loopback with the pack and the miniature",
     "parse": "print the concepts of each prompt in a JSON Lines file",
+    "eval": "measure how often each method gets every object right",
+    "bench": "measure what each method costs on the full-size architectures",
     "train": "train a part of the miniature",
 }
 

@@ -61,12 +61,13 @@ def install_requirements(host: Path) -> None:
     if installed.exists() and installed.read_text("utf-8") == wanted:
         return
     announce("Installing packages. The first time takes a few minutes and about 7 GB")
-    pending = VENV / "pending.txt"
-    pending.write_text(wanted, "utf-8")
-    pip("install", "-r", pending)
+    with tempfile.TemporaryDirectory() as scratch:
+        merged = Path(scratch, "requirements.txt")
+        merged.write_text(wanted, "utf-8")
+        pip("install", "-r", merged)
     pip("install", "--no-deps", "torchaudio==2.11.1")
     alias_checkout()
-    pending.replace(installed)
+    installed.write_text(wanted, "utf-8")
 
 
 def alias_checkout() -> None:

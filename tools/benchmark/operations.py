@@ -1,0 +1,77 @@
+"""Counts the floating-point operations of whole runs without waiting for them.
+
+The nodes and the host run as always. Each network call runs on shapes alone, under torch's
+counter, and hands back noise. Text encoders are not counted.
+"""
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+from unittest import mock
+
+import torch
+from comfy.ldm.models.autoencoder import AutoencoderKL
+from comfy.ldm.modules.diffusionmodules.openaimodel import UNetModel
+from comfy.taesd import taesd
+from torch import Tensor, nn
+from torch._subclasses import FakeTensorMode
+from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.utils._pytree import tree_map_only
+from torch.utils.flop_counter import FlopCounterMode
+
+from ...pico_core.clipseg import ClipSeg
+
+NETWORK_CALLS = (
+    (UNetModel, "_forward"),
+    (AutoencoderKL, "decode"),
+    (taesd.Decoder, "forward"),
+    (ClipSeg, "look"),
+)
+
+
+class Meter:
+    def __init__(self) -> None:
+        self._operations = 0
+        self._known: dict[Hashable, tuple[int, Any]] = {}
+        self._shapes_alone = FakeTensorMode(allow_non_fake_inputs=True)
+
+    def count(self, work: Callable[[], object]) -> float:
+        """In TFLOP."""
+        self._operations = 0
+        with self._networks_metered():
+            work()
+        return self._operations / 1e12
+
+    @contextmanager
+    def _networks_metered(self) -> Iterator[None]:
+        with ExitStack() as patches:
+            for kind, name in NETWORK_CALLS:
+                patches.enter_context(mock.patch.object(kind, name, self._metered(getattr(kind, name))))
+            yield
+
+    def _metered(self, call: Callable[..., Any]) -> Callable[..., Any]:
+        def metered(network: nn.Module, *args: Any, **kwargs: Any) -> Any:
+            signature = network, *map(_signature, args)
+            if signature not in self._known:
+                # The counter does not know every fused attention kernel.
+                with (
+                    self._shapes_alone,
+                    sdpa_kernel(SDPBackend.MATH),
+                    FlopCounterMode(display=False) as counter,
+                ):
+                    result = call(network, *args, **kwargs)
+                self._known[signature] = counter.get_total_flops(), result
+            operations, result = self._known[signature]
+            self._operations += operations
+            return tree_map_only(
+                Tensor, lambda t: torch.rand(t.shape, dtype=t.dtype, device=t.device), result
+            )
+
+        return metered
+
+
+def _signature(argument: Any) -> Hashable:
+    """All that the cost of a call depends on: shapes, and for the UNet whether and where it is patched."""
+    if isinstance(argument, dict):
+        return "attn2" in argument.get("patches_replace", {}), *argument.get("cond_or_uncond", ())
+    return argument.shape if isinstance(argument, Tensor) else None

@@ -1,0 +1,1 @@
+"""How often each method gets every object right."""

@@ -1,0 +1,69 @@
+"""Renders and judges trials. Import it only after the host has been entered."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+import comfy.sd
+import comfy.utils
+import torch
+from comfy.patcher_extension import WrapperExecutor, WrappersMP
+from torch import Tensor
+
+from ...nodes.host.segmenter_files import DEFAULT_FOLDER
+from ...nodes.segmenter_loader import SegmenterLoader
+from ..methods import ABLATIONS, METHODS
+from ..miniature.judge import judge
+from ..rig import Rig, miniature_rig
+from .degraded import Degraded
+from .detector import DetectorJudge
+from .setting import Setting, Trial
+
+
+class Worker:
+    @torch.inference_mode()
+    def __init__(self, setting: Setting) -> None:
+        comfy.utils.set_progress_bar_enabled(False)
+        self._rig = _rig(setting)
+        self._rig.model.add_wrapper(WrappersMP.APPLY_MODEL, self._count)
+        self._evaluations = 0
+        self._detector = DetectorJudge() if setting.checkpoint else None
+
+    @torch.inference_mode()
+    def run(self, trial: Trial, methods: Sequence[str]) -> list[dict[str, Any]]:
+        """One record a method. A prompt that cannot be judged is not rendered, and its records have no verdict."""
+        rig = self._rig.but(prompt=trial.prompt)
+        records: list[dict[str, Any]] = [
+            {"prompt": trial.prompt, "seed": trial.seed, "method": m} for m in methods
+        ]
+        if self._detector is None:
+            verdict_on = partial(judge, named=trial.things)
+        elif wanted := self._detector.wanted(rig.concepts.concepts):
+            verdict_on = partial(self._detector.judge, wanted=wanted)
+        else:
+            return records
+        for record in records:
+            self._evaluations, start = 0, time.perf_counter()
+            image = (METHODS | ABLATIONS)[record["method"]](rig, trial.seed)
+            record.update(seconds=time.perf_counter() - start, evaluations=self._evaluations)
+            record.update(asdict(verdict_on(image)))
+        return records
+
+    def _count(self, executor: WrapperExecutor, x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+        self._evaluations += len(x)
+        return executor(x, *args, **kwargs)
+
+
+def _rig(setting: Setting) -> Rig:
+    if setting.checkpoint:
+        segmenter = SegmenterLoader.execute(setting.segmenter or DEFAULT_FOLDER)[0]
+        model, clip, vae, _ = comfy.sd.load_checkpoint_guess_config(str(setting.checkpoint))
+        side = 1024 if model.model.adm_channels else 512  # Of the supported families, only SDXL has them.
+        rig = Rig(model, clip, vae, segmenter, (side, side))
+    else:
+        rig = miniature_rig(setting.miniature)
+    if setting.degrade:
+        rig = rig.but(segmenter=Degraded(rig.segmenter, setting.degrade))
+    return rig.but(**setting.rig)
