@@ -89,5 +89,5 @@ class ConceptParser(io.ComfyNode):
             positions, report = None, choice.report(f"Attention control is not available: {reason}.")
         conditioning = clip.encode_from_tokens_scheduled(clip.tokenize(prompt))
         encodings = tuple(encoding for encoding, _ in conditioning)
-        parsed = ParsedPrompt(found.prompt.plain, choice.concepts, positions, encodings, clip)
+        parsed = ParsedPrompt(found.prompt.plain, choice.concepts, positions, encodings, clip, found)
         return io.NodeOutput(conditioning, parsed, report, ui=ui.PreviewText(report))

@@ -6,6 +6,7 @@ import torch
 from comfy.sd import CLIP
 
 from ...pico_core.concepts import Concept
+from ...pico_core.parsing.parser import Parse
 
 
 @dataclass(frozen=True)
@@ -23,3 +24,4 @@ class ParsedPrompt:
     positions: TokenPositions | None  # None when the text encoder is not CLIP alone
     encodings: tuple[torch.Tensor, ...]  # the tensor of each CONDITIONING entry, [1, tokens, width]
     clip: CLIP
+    parse: Parse  # before the concepts box and the limit, with the relations
