@@ -15,6 +15,7 @@ from .vocabulary.attributes import ALSO_NOUNS, ATTRIBUTES, CLASSIFYING, UNSEEN_Q
 from .vocabulary.nouns import IRREGULAR_PLURALS
 from .vocabulary.verbs import SELDOM_VERBS
 
+IRREGULAR_FORMS = {"does": "do", "doing": "do"}  # The rules would make them forms of "doe".
 ADJECTIVE_ENDINGS = ("ful", "ous", "ive", "able", "ible", "less", "ish", "ic", "al", "ed", "ing", "like")
 
 
@@ -56,6 +57,8 @@ def look_up(word: str) -> Entry:
 def singular(noun: str) -> str:
     if noun in IRREGULAR_PLURALS:
         return IRREGULAR_PLURALS[noun]
+    if noun.endswith("men") and noun[:-2] + "an" in _tags() and _tags().get(noun, "NNS") == "NNS":
+        return noun[:-2] + "an"
     if not look_up(noun).is_plural:
         return noun
     return next((stem for stem in _stems_before_s(noun) if stem in _tags()), noun[:-1])
@@ -119,6 +122,8 @@ def _guess_kind(word: str) -> Kind:
 def _verb_form(word: str, tag: str) -> tuple[Form | None, str]:
     if "-" in word:
         return None, word
+    if word in IRREGULAR_FORMS:
+        return Form.ING if word.endswith("ing") else Form.S, IRREGULAR_FORMS[word]
     for ending, form in (("ing", Form.ING), ("ed", Form.ED)):
         if word.endswith(ending) and tag not in ("VB", "VBP") and set(word[: -len(ending)]) & set("aeiouy"):
             stem = _likeliest(_stems_before(word, ending))

@@ -1,5 +1,7 @@
 """Links the phrases of a sentence: who does what, what is said of whom, and what is denied."""
 
+from itertools import permutations
+
 from ..lexicon import Form
 from ..nouns import is_animate, is_medium
 from ..reading import Action, Mention, Reading
@@ -138,6 +140,8 @@ class ClauseReader:
         self.predicate = Predicate(verb, list(self._subjects_of(verb)), self.negating, is_passive)
         self.negating = False
         self.has_finite_verb |= self.at.is_finite_verb(0)
+        if not (self.predicate.negated or is_passive):
+            self.reading.actions += _fronted_object(verb, self.at)
 
     def _subjects_of(self, verb: Token) -> list[Mention]:
         offset = -1
@@ -160,9 +164,24 @@ class ClauseReader:
 
 def _actions(predicate: Predicate, mention: Mention, role: Role) -> list[Action]:
     verb = predicate.verb.word
+    if role is Role.OBJECT and (mention.determiner, mention.head.text) == ("each", "other"):
+        pairs = list(permutations(predicate.subjects, 2)) or [(each, each) for each in predicate.subjects]
+        return [Action(agent, verb, patient) for agent, patient in pairs]
     if role is Role.AGENT:
         return [Action(mention, verb, subject) for subject in predicate.subjects]
     return [Action(subject, verb, mention) for subject in predicate.subjects if role is Role.OBJECT]
+
+
+def _fronted_object(verb: Token, at: Cursor) -> list[Action]:
+    """The object comes first in "the shirt that a boy is wearing"."""
+    subject_at = -2 if at.tag(-1) is Tag.BE else -1
+    object_at = subject_at - (2 if at.tag(subject_at - 1) is Tag.RELATIVE else 1)
+    subject, patient = at.item(subject_at), at.item(object_at)
+    if not (isinstance(subject, Mention) and isinstance(patient, Mention) and subject.determiner):
+        return []
+    opens_clause = at.tag(object_at - 1) in (Tag.EDGE, Tag.COMMA)  # unlike "in the park a dog is running"
+    has_gap = at.tag(1) in (Tag.EDGE, Tag.BE) or (at.tag(1) is not Tag.NOUN and verb.entry.stem in POSSESSING)
+    return [Action(subject, verb.word, patient)] if opens_clause and has_gap else []
 
 
 def _describe(mentions: list[Mention], words: list[Word]) -> None:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from ..lexicon import Form
 from ..nouns import is_animate
 from ..reading import Mention
-from ..vocabulary.verbs import MAKING, PHRASAL
+from ..vocabulary.verbs import COATING, MAKING, PHRASAL, PLACING
 from .cursor import Cursor
 from .tokens import Tag
 
@@ -51,11 +51,17 @@ def role_after_preposition(mention: Mention, at: Cursor) -> Role:
     preposition, verb = at.text(-1), at.verb(-3 if at.text(-2) == "out" else -2)
     if verb is None:
         return Role.OTHER
-    if preposition == "by" and verb.entry.form is Form.ED:
+    if verb.entry.form is Form.ED and _names_agent(preposition, verb.entry.stem):
         return Role.AGENT
     if preposition in ("of", "from") and verb.entry.stem in MAKING and not mention.determiner:
         return Role.MATERIAL
+    if preposition == "onto" and verb.entry.stem in ("hold", "grab"):
+        return Role.OBJECT
     return Role.OBJECT if preposition in ("up", "out") and verb.entry.stem in PHRASAL else Role.OTHER
+
+
+def _names_agent(preposition: str, stem: str) -> bool:
+    return stem not in PLACING if preposition == "by" else preposition in ("in", "with") and stem in COATING
 
 
 def _is_inside_list(at: Cursor) -> bool:

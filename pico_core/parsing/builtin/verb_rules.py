@@ -7,7 +7,7 @@ from ..lexicon import Form, Kind
 from ..nouns import is_animate
 from ..vocabulary.attributes import ATTRIBUTES, COMPOUNDING
 from ..vocabulary.grammar import DIRECTIONS, SINGULAR
-from ..vocabulary.verbs import HANDLING, LINKING, MAKING, POSTURES, PURPOSES
+from ..vocabulary.verbs import HANDLING, INTENDING, LINKING, MAKING, POSTURES, PURPOSES
 from .clause_state import ClauseState
 from .tokens import BOUNDARY, Tag, Token
 
@@ -37,6 +37,10 @@ class Context(NamedTuple):
 
 def is_verb(token: Token, context: Context) -> bool:
     form, before, after = token.entry.form, context.before, context.after
+    if token.text == "worn" and after.text == "by":
+        return True
+    if token.text == "right":  # "the cats right ear"
+        return False
     match before.tag:
         case Tag.DETERMINER | Tag.POSSESSIVE:
             return before.text in ("both", "all", "each") and form is Form.ING
@@ -52,6 +56,8 @@ def is_verb(token: Token, context: Context) -> bool:
             return before.text != "whose"
         case Tag.NEGATION if context.earlier.tag in (Tag.BE, Tag.AUXILIARY) and before.text != "no":
             return token.text not in ATTRIBUTES
+        case Tag.PREPOSITION if before.text == "to" and _is_intended(token, context):
+            return True
         case Tag.PREPOSITION if before.text == "to" and form is Form.BASE:
             is_place = context.earlier.tag is Tag.PREPOSITION  # "next to"
             return not is_place and (
@@ -71,6 +77,13 @@ def is_unlisted_verb(token: Token, context: Context) -> bool:
         return context.lacks_verb()
     has_complement = after.opens_object or (after.tag is Tag.PREPOSITION and after.text != "of")
     return token.entry.is_plural and context.clause.determiner in SINGULAR and has_complement
+
+
+def _is_intended(token: Token, context: Context) -> bool:
+    """True of "trying to touch sheep" and "about to hit tennis ball"."""
+    is_bare = token.entry.stem == token.text and token.text not in ATTRIBUTES
+    has_object = context.after.is_content or context.after.opens_object
+    return is_bare and has_object and context.earlier.entry.stem in INTENDING
 
 
 def _ends_its_phrase(context: Context) -> bool:

@@ -15,8 +15,8 @@ NUMERALS = words("""
 PREPOSITIONS = words("""
     aboard about above across after against along alongside amid amidst among amongst around astride at atop
     before behind below beneath beside besides between beyond by despite down during except for from in
-    inside into like near nears of off on onto opposite out outside over past per than through throughout to
-    toward towards under underneath unlike until up upon versus via vs with within
+    inside into like near nears of off on onto opposite out outside over past per than through throughout thru
+    to toward towards under underneath unlike until up upon versus via vs with within
 """)
 DIRECTIONS = words("across down from into onto out over past through toward towards up")
 CONJUNCTIONS = words("and or but yet plus nor n")

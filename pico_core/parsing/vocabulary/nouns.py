@@ -36,6 +36,7 @@ POSITIONS = words("""
     exterior foreground front half horizon inside interior left middle midst north outside part place
     position rear rest right row setting side south space spot surface surrounding top way west
 """)
+HEADINGS = words("back east front inside left north outside right south west")
 TIMES = words("""
     afternoon autumn birthday century christmas dawn day daytime dusk era evening fall future halloween
     holiday hour midnight minute moment morning night nighttime noon past season spring summer sunrise
@@ -145,9 +146,9 @@ SURFACES = words("""
 # These lie on a person or an animal, as body parts do.
 WORN = words("""
     apron armor armour beanie beard belt bikini blazer blouse bodysuit boot bowtie bracelet braid cap cape
-    cardigan choker cloak coat collar corset crown dress earring feather fur glasses glove goggle gown hairband
-    hat headband heel helmet hood hoodie horn jacket jean jersey kimono legging leotard mane mask mustache
-    necklace necktie outfit overall pant pantyhose ponytail raincoat ribbon robe sandal scarf shirt shoe short
-    skirt sleeve sneaker sock stocking suit sunglasses sweater swimsuit t-shirt thighhigh tie top trouser
-    tuxedo twintail uniform vest wing
+    cardigan choker cloak coat collar corset crown dress earring feather fur glasses glove goggle gown
+    hairband hat headband heel helmet hood hoodie horn jacket jean jersey kimono legging leotard mane mask
+    mustache necklace necktie outfit overall pant pantyhose ponytail raincoat ribbon robe sandal scarf shirt
+    shoe short skirt sleeve sneaker sock stocking suit sunglasses sweater swimsuit t-shirt thighhigh tie top
+    trouser tuxedo twintail uniform vest wing
 """)

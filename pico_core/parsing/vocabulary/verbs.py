@@ -13,12 +13,19 @@ POSSESSING = words("wear wore hold held carry have has had contain include")  # 
 LINKING = words("look appear seem remain become became turn paint dye color colour glow shine shone stain")
 MAKING = words("make made build built carve craft sculpt forge construct weave woven knit fashion mold")
 PHRASAL = words("pick hold held put blow set take lift clean pull hand try cut chop")
-NO_ACTION = (POSTURES - words("walk fly hang grow run")) | words("""
-    accent accentuate accompany add adorn allow appear attract await became become boast border clutter
-    complement complete contain contrast depict did display do dominate dot emit enhance enjoy evoke feature
-    feel felt get got grace had has have include like line love match need occupy overlook provide resemble
-    reveal say seem showcase understand want
+# A noun after one of these has nothing done to it.
+NO_OBJECT = (POSTURES - words("walk fly hang grow run rest")) | words("""
+    appear became become did do get got had has have include like say seem
 """)
+NO_ACTION = words("""
+    accent accentuate accompany add adorn allow attract await boast border clutter complement complete
+    contain contrast depict display dominate dot emit enhance enjoy evoke feature feel felt grace line love
+    match need occupy overlook provide resemble rest reveal showcase understand want
+""")
+COATING = words("cap coat cover line surround")  # "A hill covered in snow" is snow covering a hill.
+INTENDING = words("about attempt begin prepare ready start try wait")  # After "trying to" comes a verb.
+LIGHT = words("give made make perform take took")  # "Taking a nap" is napping.
+PLACING = words("locate park place position seat situate")  # "Parked by a wall" says where, and not who.
 # A cook can fill a cup. When books fill a shelf, nothing happens.
 ACTION_OF_BEINGS = words("""
     bring cast challenge cover create decorate entertain face fill frame give highlight host impress invite
