@@ -1,0 +1,136 @@
+"""Counts who does what to whom in captions, and runs the training-priors experiment."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from tqdm import tqdm
+
+from . import table as tables
+from .counting import MOST_WORKERS, Progress, available_cores, count_batches
+from .sources import ANY_KIND, KINDS, Sources, check_distinct
+from .storage import write_atomically
+
+
+def main(arguments: list[str], program: str | None = None) -> int:
+    options = _parser(program).parse_args(arguments)
+    try:
+        print(options.run(options))
+    except (OSError, ValueError) as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def count(options: argparse.Namespace) -> str:
+    check_distinct(options.sources)
+    tables.FORMAT.check_replaceable(options.out)  # before hours of counting
+    options.out.parent.mkdir(parents=True, exist_ok=True)
+    with _progress(options.progress) as on_progress:
+        batches = Sources(options.sources, options.column, options.kind).batches()
+        table = count_batches(batches, options.workers, on_progress)
+    if not table.captions:
+        raise ValueError("There is nothing to count: every caption is empty or past the parser's limits.")
+    tables.save_table(replace(table, credits=frozenset(options.credit)), options.out)
+    return f"{table.summary()} Saved as {options.out}."
+
+
+def merge(options: argparse.Namespace) -> str:
+    check_distinct(options.tables)
+    table = tables.merge(map(tables.load_table, options.tables))
+    tables.save_table(table, options.out)
+    return f"{table.summary()} Saved as {options.out}."
+
+
+def prompts(options: argparse.Namespace) -> str:
+    from .prompts import choose_defaults, rating_sheet
+
+    if options.out.exists():
+        raise ValueError(f"{options.out} exists and may hold ratings. Delete it, or choose another name.")
+    if not (defaults := choose_defaults(tables.load_table(options.table), options.pairs, options.seed)):
+        raise ValueError(f"{options.table} has no triad that is commoner than its reverse.")
+    write_atomically(options.out, rating_sheet(defaults))
+    return f"{len(defaults):,} default prompts, each with its flipped prompt. Saved as {options.out}."
+
+
+def fit(options: argparse.Namespace) -> str:
+    from .fit import fit_partitions, save_fit
+    from .plot import draw
+    from .ratings import read_ratings
+    from .regression import Observation, alignment_of, partition_of
+
+    plot = options.out.with_name(f"{options.out.name}.png")
+    table = tables.load_table(options.table)
+    ratings = read_ratings(options.ratings, table)
+    observations = [Observation(table.counts(triad), alignment_of(score)) for triad, score in ratings.scores]
+    fitted = fit_partitions(observations, table.fingerprint)
+    save_fit(fitted, options.out)
+    write_atomically(plot, draw(fitted, observations))
+    outside = sum(partition_of(each.counts) is None for each in observations)
+    return (
+        f"{fitted.report()}\n\nRows with no rating: {ratings.unrated:,}. Ratings of unseen or tied triads, "
+        f"which are in none of the four partitions: {outside:,}.\nSaved as {options.out} and {plot}."
+    )
+
+
+@contextmanager
+def _progress(style: str) -> Iterator[Progress]:
+    layout = "{percentage:3.0f}% |{bar}| {desc} [{elapsed}<{remaining}]"
+    with tqdm(total=1.0, bar_format=layout, disable=style != "bar", leave=False, mininterval=0.5) as bar:
+
+        def show(captions: int, share: float) -> None:
+            bar.set_description_str(f"{captions:,} captions", refresh=False)
+            bar.update(min(share, 1) - bar.n)
+            if style == "lines":
+                print(f"progress {share:.4f}", flush=True)
+
+        yield show
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _parser(program: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(program, description=__doc__)
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    counter = actions.add_parser("count", help="count the triads of captions into a table")
+    merger = actions.add_parser("merge", help="add up tables that were counted apart")
+    writer = actions.add_parser("prompts", help="write default and flipped prompts, as a sheet for ratings")
+    fitter = actions.add_parser("fit", help="fit the study's regression to a sheet of ratings, and plot it")
+
+    counter.add_argument(
+        "sources", type=Path, nargs="+", help="folders; CSV, JSON Lines, Parquet or .txt files"
+    )
+    counter.add_argument("--column", default="", help="default: caption, captions, text or prompt")
+    counter.add_argument("--kind", choices=KINDS, default=ANY_KIND, help="which files of a folder to read")
+    counter.add_argument("--credit", action="append", default=[], help="whose captions; kept in the table")
+    counter.add_argument(
+        "--workers",
+        type=lambda text: min(_positive(text), MOST_WORKERS),
+        default=available_cores(),
+        help=f"default: one a core; {MOST_WORKERS} at most",
+    )
+    counter.add_argument("--progress", choices=("bar", "lines", "none"), default="bar", help="default: bar")
+    merger.add_argument("tables", type=Path, nargs="+")
+    writer.add_argument("--pairs", type=_positive, default=100, help="at most this many; default: 100")
+    writer.add_argument("--seed", type=int, default=0)
+    fitter.add_argument("ratings", type=Path, help="CSV with subject, verb, object and ratings from 1 to 5")
+    for action in (writer, fitter):
+        action.add_argument("--table", type=Path, default=tables.SHIPPED, help="default: the shipped table")
+    for action, run, output in (
+        (counter, count, "TABLE.json"),
+        (merger, merge, "TABLE.json"),
+        (writer, prompts, "SHEET.csv"),
+        (fitter, fit, "FIT.json"),
+    ):
+        action.add_argument("--out", type=Path, required=True, metavar=output)
+        action.set_defaults(run=run)
+    return parser
