@@ -3,11 +3,13 @@
 from comfy_api.latest import ComfyExtension, io
 
 from .concept_parser import ConceptParser
+from .count_captions import CountCaptions
 from .ksampler import KSampler
 from .noise_candidates import NoiseCandidates
 from .noise_scorer import NoiseScorer
 from .pick_noise import PickNoise
 from .referring_mask_control import ReferringMaskControl
+from .role_check import RoleCheck
 from .segmenter_loader import SegmenterLoader
 
 NODES = [
@@ -18,6 +20,8 @@ NODES = [
     PickNoise,
     ReferringMaskControl,
     KSampler,
+    CountCaptions,
+    RoleCheck,
 ]
 
 

@@ -78,10 +78,11 @@ def read_parquet(file: Path, column: str) -> Captions:
 
 def _texts(value: object) -> list[str]:
     """A list holds several captions of one image."""
-    texts = [text for text in (value if isinstance(value, list) else [value]) if text is not None]
-    if not all(isinstance(text, str) for text in texts):
+    if isinstance(value, list):
+        return [text for each in value for text in _texts(each)]
+    if not isinstance(value, str | None):
         raise ValueError(f"a caption should be text, but one is {value!r:.80}.")
-    return texts
+    return [value] if value else []
 
 
 def _matches(names: Iterable[str], column: str) -> list[str]:

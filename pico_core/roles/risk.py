@@ -55,7 +55,7 @@ class Evidence(NamedTuple):
 def weigh(counts: Counts) -> Evidence:
     return Evidence(
         order=order_of(counts),
-        is_order_clear=_is_below(*sorted((counts.SVO, counts.OVS)), share=0.5),
+        is_order_clear=_is_below(min(counts.SVO, counts.OVS), max(counts.SVO, counts.OVS), share=0.5),
         is_familiar=_is_below(0, counts.SVO, share=0.5),
         has_atypical_subject=_is_below(counts.Sxx, counts.xxS, ATYPICAL_SHARE),
         has_atypical_object=_is_below(counts.xxO, counts.Oxx, ATYPICAL_SHARE),
