@@ -19,6 +19,9 @@ VERBS = {
     "eval": "measure how often each method gets every object right",
     "bench": "measure what each method costs on the full-size architectures",
     "train": "train a part of the miniature",
+    "roles": "count the triads of captions, merge tables, write the experiment's prompts, fit its ratings",
+    "roles_counter": "measure the caption counter's accuracy, speed and memory",
+    "roles_miniature": "train the relation miniature, repeat the study on it, and try the fixes",
 }
 
 
@@ -26,7 +29,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__,
         usage="python tools/dev.py VERB [--comfyui DIR] [the verb's arguments]",
-        epilog="verbs (each has its own --help):\n" + "\n".join(f"  {v:7}{t}" for v, t in VERBS.items()),
+        epilog="verbs (each has its own --help):\n" + "\n".join(f"  {v:17}{t}" for v, t in VERBS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         add_help=not VERBS.keys() & set(sys.argv[1:]),
         allow_abbrev=False,

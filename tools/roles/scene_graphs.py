@@ -18,8 +18,8 @@ NO_VERBS = words("""
 """)
 # Verbs that state how things lie. The graphs do not mark them, so the score is given with and without.
 STATES = words("""
-    adorn border consist contain contains cover decorate depict display encircle enclose face feature fill line
-    match overlook reflect separate show support surround
+    adorn border consist contain contains cover decorate depict display encircle enclose face feature fill
+    line match overlook reflect separate show support surround
 """)
 
 

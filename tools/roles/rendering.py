@@ -1,0 +1,49 @@
+"""The relation miniature wired to the shipped nodes, and its pictures."""
+
+from collections.abc import Sequence
+from itertools import permutations
+from pathlib import Path
+
+import comfy.sample
+import torch
+from torch import Tensor
+
+from ...nodes.host.conditioning import Conditioning
+from ...nodes.host.segmenter import HostSegmenter
+from ...pico_core.roles.prompts import study_prompt
+from ...pico_core.roles.triads import Triad
+from ..miniature import files
+from ..miniature.loading import load_clip, load_vae
+from ..miniature.scenes import IMAGE_SIZE
+from ..rig import Rig
+from .model import WEIGHTS, load_model
+from .world import NOUNS, VERBS
+
+TRIADS = [Triad(agent, verb, patient) for agent, patient in permutations(NOUNS, 2) for verb in VERBS]
+
+
+def relation_rig(folder: Path = WEIGHTS) -> Rig:
+    """The decoder and the segmenter are the shapes miniature's."""
+    models = load_model(folder), load_clip(folder), load_vae()
+    return Rig(*models, HostSegmenter(files.WEIGHTS / files.SEGMENTER), (IMAGE_SIZE,) * 2, steps=12, cfg=4.0)
+
+
+def asking_for(rig: Rig, triad: Triad) -> Rig:
+    """The concepts box tells the segmenter what each noun looks like."""
+    box = "\n".join(f"{noun} = {NOUNS[noun]}" for noun in (triad.subject, triad.object))
+    return rig.but(prompt=study_prompt(triad), parser_inputs={"concepts": box})
+
+
+def sample(rig: Rig, seeds: Sequence[int], negative: Conditioning) -> Tensor:
+    """The latent that the stock KSampler gives for each seed, in one batch."""
+    empty = rig.latent["samples"]
+    noise = torch.cat([comfy.sample.prepare_noise(empty, seed) for seed in seeds])
+    settings = rig.steps, rig.cfg, rig.sampler_name, rig.scheduler
+    return comfy.sample.sample(
+        rig.model, noise, *settings, rig.positive, negative, empty.expand_as(noise), disable_pbar=True
+    )
+
+
+def seeds_for(triad: Triad, count: int) -> range:
+    start = 1000 * TRIADS.index(triad)
+    return range(start, start + count)
