@@ -32,8 +32,7 @@ def check_roles(parse: Parse, table: Table, table_name: str, fit: Fit | None = N
 
     worry = {triad: (evidence[triad].risk.rank, each.OVS - each.SVO) for triad, each in counts.items()}
     riskiest_first = sorted(parse.clauses, key=lambda clause: worry[triad_of(clause)], reverse=True)
-    text, turned = reverse(parse.prompt, riskiest_first)
-    if not turned or text == parse.prompt.typed:
+    if (text := reverse(parse.prompt, riskiest_first)) == parse.prompt.typed:
         text = ""
     sections = [_describe(triad, counts[triad], evidence[triad], fit) for triad in counts]
     notes = [

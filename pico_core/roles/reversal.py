@@ -17,22 +17,20 @@ CLOSING = re.compile(r"\s*(?::\s*-?[\d.]+\s*)?\)")
 OPENING = re.compile(r"(?<!\\)\(\s*$")
 
 
-def reverse(prompt: Prompt, relations: Sequence[Relation]) -> tuple[str, list[Relation]]:
-    """Also gives the relations turned round. Of those that share a noun, only the first is."""
+def reverse(prompt: Prompt, relations: Sequence[Relation]) -> str:
+    """Of relations that share a noun, only the first is turned round."""
     phrases = _noun_phrases(prompt)
     moves: dict[Span, Span] = {}
-    turned = []
     for relation in relations:
         agent, verb, patient = relation.spans
         whole = (phrases[agent], phrases[patient]) if phrases.keys() >= {agent, patient} else (agent, patient)
         for first, second in (whole, (agent, patient)):
             if _are_apart([first, second, verb, *moves]):
                 moves |= {first: second, second: first}
-                turned.append(relation)
     text = prompt.typed
     for (start, end), source in sorted(moves.items(), reverse=True):
         text = text[:start] + _fitted(prompt.typed[slice(*source)], prompt.typed[start:end]) + text[end:]
-    return text, turned
+    return text
 
 
 def _noun_phrases(prompt: Prompt) -> dict[Span, Span]:

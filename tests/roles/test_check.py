@@ -15,7 +15,7 @@ PHRASES = st.sampled_from(
 
 def reversed_prompt(prompt):
     parsed = parse(prompt)
-    return reverse(parsed.prompt, parsed.clauses)[0]
+    return reverse(parsed.prompt, parsed.clauses)
 
 
 @pytest.mark.parametrize(

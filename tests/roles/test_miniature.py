@@ -42,7 +42,7 @@ def relations():
 
 def test_the_batch_gives_what_the_stock_sampler_gives(relations):
     rig = asking_for(relations, Triad("dog", "chase", "ball"))
-    batch = sample(rig, [3, 4], rig.negative)
+    batch = sample(rig, [3, 4], rig.positive, rig.negative)
     torch.testing.assert_close(batch[1:], rig.sample_stock(4)["samples"], atol=1e-3, rtol=0)
 
 
@@ -62,4 +62,4 @@ def test_training_writes_weights_that_load(tmp_path):
         training.train_clip(tmp_path, steps=2)
         training.train_unet(tmp_path, steps=2)
     rig = asking_for(relation_rig(tmp_path), TRIADS[0]).but(steps=2)
-    assert load_image_encoder(tmp_path)(sample(rig, [0], rig.negative)).isfinite().all()
+    assert load_image_encoder(tmp_path)(sample(rig, [0], rig.positive, rig.negative)).isfinite().all()

@@ -34,13 +34,13 @@ def asking_for(rig: Rig, triad: Triad) -> Rig:
     return rig.but(prompt=study_prompt(triad), parser_inputs={"concepts": box})
 
 
-def sample(rig: Rig, seeds: Sequence[int], negative: Conditioning) -> Tensor:
+def sample(rig: Rig, seeds: Sequence[int], positive: Conditioning, negative: Conditioning) -> Tensor:
     """The latent that the stock KSampler gives for each seed, in one batch."""
     empty = rig.latent["samples"]
     noise = torch.cat([comfy.sample.prepare_noise(empty, seed) for seed in seeds])
     settings = rig.steps, rig.cfg, rig.sampler_name, rig.scheduler
     return comfy.sample.sample(
-        rig.model, noise, *settings, rig.positive, negative, empty.expand_as(noise), disable_pbar=True
+        rig.model, noise, *settings, positive, negative, empty.expand_as(noise), disable_pbar=True
     )
 
 

@@ -41,5 +41,5 @@ def replicate(rig: Rig, folder: Path) -> int:
 
 
 def _outcomes(rig: Rig, triad: Triad) -> list[Outcome]:
-    images = rig.vae.decode(sample(rig, seeds_for(triad, RATERS), rig.negative))
+    images = rig.vae.decode(sample(rig, seeds_for(triad, RATERS), rig.positive, rig.negative))
     return [judge(image, triad) for image in images]
