@@ -16,7 +16,7 @@ class KSampler(io.ComfyNode):
             node_id="PiCoKSampler",
             display_name="PiCo KSampler",
             category=sockets.CATEGORY,
-            description="A KSampler that renders the best seeds of a ranking, and tells what the control did.",
+            description="A KSampler that renders a ranking's best seeds, and tells what the control did.",
             inputs=[
                 io.Model.Input("model", tooltip="From PiCo Referring Mask Control, or any other model."),
                 inputs.seed("Used only when neither ranking nor noise is connected."),
@@ -64,5 +64,5 @@ class KSampler(io.ComfyNode):
     ) -> io.NodeOutput:
         noises = starting_noises(seed, ranking, noise, batch=len(latent_image["samples"]))
         settings = SamplerSettings(steps, cfg, sampler_name, scheduler, denoise)
-        latent, masks, report = render(model, positive, negative, latent_image, noises, settings)
+        latent, masks, report, _ = render(model, positive, negative, latent_image, noises, settings)
         return io.NodeOutput(latent, masks, report, ui=ui.PreviewText(report))

@@ -25,7 +25,7 @@ class NoiseScorer(io.ComfyNode):
             node_id="PiCoNoiseScorer",
             display_name="PiCo Noise Scorer",
             category=sockets.CATEGORY,
-            description="Previews each candidate seed and ranks the seeds by how well they show every concept.",
+            description="Previews the candidate seeds, and ranks them by how well they show every concept.",
             inputs=[
                 io.Model.Input("model", tooltip="The model that will render the image, with its LoRAs."),
                 io.Conditioning.Input("positive", tooltip="The same as the sampler's."),
@@ -45,7 +45,9 @@ class NoiseScorer(io.ComfyNode):
                 inputs.number(
                     "denoise", 1.0, 0.01, 1.0, 0.01, "The same as the sampler's, for image to image."
                 ),
-                inputs.count("preview_steps", 100, "Steps for each preview (T_s). 0: the method's own."),
+                inputs.count(
+                    "preview_steps", 100, "Guided steps for each preview (T_s). 0: the method's own."
+                ),
                 inputs.tiny_decoder(),
                 io.Combo.Input(
                     "score",
@@ -95,6 +97,6 @@ class NoiseScorer(io.ComfyNode):
     ) -> io.NodeOutput:
         scene = Scene(model, positive, negative, latent_image, cfg, denoise)
         settings = SearchSettings(Method(method), score=Score(score), **advanced)
-        ranking, sheet, report = pick(scene, vae, concepts, segmenter, candidates, settings)
+        ranking, sheet, report, _ = pick(scene, vae, concepts, segmenter, candidates, settings)
         best = ranking.noise(1)
         return io.NodeOutput(ranking, best, best.seed, sheet, report, ui=ui.PreviewImage(sheet))

@@ -3,9 +3,11 @@ from typing import Any
 from comfy.model_patcher import ModelPatcher
 from comfy.sd import VAE
 from comfy_api.latest import io
+from torch import Tensor
 
 from ..pico_core.control import ControlSettings
 from ..pico_core.method import Method
+from ..pico_core.painted import match_masks
 from ..pico_core.segmenter import Segmenter
 from . import inputs, sockets
 from .host.control import with_control
@@ -28,7 +30,7 @@ class ReferringMaskControl(io.ComfyNode):
                 inputs.concepts(),
                 inputs.segmenter(),
                 inputs.method(
-                    "balanced pushes missing concepts into free space. "
+                    "balanced pushes the concepts that lag, and lets go once all are there. "
                     "paper amplifies each concept where it already is."
                 ),
                 io.Float.Input(
@@ -39,6 +41,19 @@ class ReferringMaskControl(io.ComfyNode):
                     step=0.05,
                     tooltip="0 gives exactly the plain image. For more than 1 gives, raise gamma.",
                 ),
+                io.Mask.Input(
+                    "masks",
+                    optional=True,
+                    tooltip="Your own masks, in place of the segmenter's. Join several with Batch Masks.",
+                ),
+                io.String.Input(
+                    "masks_for",
+                    default="",
+                    optional=True,
+                    advanced=True,
+                    tooltip="Whose the masks are, with commas between: a word of each concept is enough. "
+                    "Empty: the concepts in the parser's order.",
+                ),
                 inputs.number(
                     "start_percent",
                     DEFAULT.start_percent,
@@ -47,9 +62,7 @@ class ReferringMaskControl(io.ComfyNode):
                     0.01,
                     "Where in the noise schedule to start.",
                 ),
-                inputs.number(
-                    "end_percent", DEFAULT.end_percent, 0, 1, 0.01, "Where to stop. The paper's T_c/T is 0.5."
-                ),
+                inputs.number("end_percent", 0, 0, 1, 0.01, "Where to stop (T_c/T). 0: the method's own."),
                 inputs.number(
                     "gamma", 0, 0, 100, 0.5, "The most that a word is amplified (γ). 0: the method's own."
                 ),
@@ -57,9 +70,9 @@ class ReferringMaskControl(io.ComfyNode):
                     "looks", 1000, "The most times that masks are made in a run. 0: the method's own."
                 ),
                 inputs.tiny_decoder(),
-                inputs.switch("concept_mask", "Amplify each concept's words."),
+                inputs.switch("concept_mask", "Amplify each concept's words in its own place."),
                 inputs.switch("exclusive_mask", "Keep words out of the space that another concept holds."),
-                inputs.switch("conflict_elimination", "Give each pixel to one concept only."),
+                inputs.switch("conflict_elimination", "paper: give each pixel to one concept only."),
                 inputs.switch("validation", "paper: discard a mask that is both faint and scattered."),
                 inputs.number(
                     "percentile",
@@ -103,8 +116,10 @@ class ReferringMaskControl(io.ComfyNode):
         concepts: ParsedPrompt,
         segmenter: Segmenter,
         method: str,
-        **settings: Any,
+        masks: Tensor | None = None,
+        masks_for: str = "",
+        **advanced: Any,
     ) -> io.NodeOutput:
-        return io.NodeOutput(
-            with_control(model, vae, concepts, segmenter, ControlSettings(Method(method), **settings))
-        )
+        settings = ControlSettings(Method(method), **advanced)
+        painted = match_masks(masks, masks_for, concepts.concepts)
+        return io.NodeOutput(with_control(model, vae, concepts, segmenter, settings, painted))

@@ -6,6 +6,7 @@ from torch import Tensor
 from .scores import brightest, intensity
 
 PAPER_MAP_AREA = 352**2  # α_h is given for CLIPSeg's own output size
+FOUND = 0.5  # the peak from which a mask counts as having found its concept
 
 
 def dispersion(maps: Tensor, percentile: float) -> Tensor:
@@ -38,3 +39,10 @@ def augment(masks: Tensor, gamma: float, beta_low: float, beta_high: float) -> T
     return torch.where(
         masks >= beta_high, masks * gamma, torch.where(masks <= beta_low, masks / gamma, masks)
     )
+
+
+def overlap(masks: Tensor) -> Tensor:
+    """Intersection over union of each two masks of an image. [images, concepts, concepts]."""
+    held = (masks >= FOUND).flatten(2).float()
+    shared, areas = held @ held.mT, held.sum(dim=-1, keepdim=True)
+    return shared / (areas + areas.mT - shared).clamp(min=1)

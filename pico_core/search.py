@@ -4,21 +4,19 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from .concepts import Concept
 from .method import Method
+from .pictures import thumbnails
 from .scores import concept_score, intensity, itm_score
 from .seeds import Candidates
 from .segmenter import Segmenter
 
-DEFAULT_STEPS = {Method.BALANCED: 3, Method.PAPER: 5}
 BATCH = 5  # Memory follows this, not the number of candidates.
-THUMBNAIL_SIDE = 192
 
 
 class Score(str, Enum):
@@ -37,8 +35,8 @@ class SearchSettings:
     percentile: float = 90.0
 
     @property
-    def steps(self) -> int:
-        return self.preview_steps or DEFAULT_STEPS[self.method]
+    def previews_concepts_alone(self) -> bool:
+        return self.method == Method.PAPER and self.score != Score.ITM
 
 
 class Previewer(Protocol):
@@ -55,10 +53,6 @@ class Scored:
     thumbnail: Tensor = field(default_factory=lambda: torch.zeros(1, 1, 3, dtype=torch.uint8))
 
 
-def previews_per_seed(concepts: Sequence[Concept], settings: SearchSettings) -> int:
-    return 1 + len(concepts) if _previews_concepts_alone(settings) else 1
-
-
 def rank_seeds(
     candidates: Candidates,
     text: str,
@@ -68,18 +62,18 @@ def rank_seeds(
     settings: SearchSettings,
 ) -> list[Scored]:
     """Best first. Ties keep the candidates' order, and broken previews come last."""
-    scored = []
+    scored: list[Scored] = []
     for start in range(0, len(candidates.seeds), BATCH):
         seeds = candidates.seeds[start : start + BATCH]
         images = previewer.preview(seeds, None)
         logits, embeddings = segmenter.look(images, [concept.query for concept in concepts])
-        if _previews_concepts_alone(settings):
+        if settings.previews_concepts_alone:
             alone = [segmenter.look(previewer.preview(seeds, c), [c.query]).logits for c in concepts]
             logits = torch.cat(alone, dim=1)
         itm, probabilities = itm_score(embeddings, segmenter.embed(text)), logits.sigmoid()
         totals = noise_score(itm, probabilities, settings)
         peaks = map(tuple, intensity(probabilities).tolist())
-        scored += map(Scored, seeds, totals.tolist(), itm.tolist(), peaks, _thumbnails(images))
+        scored += map(Scored, seeds, totals.tolist(), itm.tolist(), peaks, thumbnails(images[..., :3]))
     if all(math.isnan(entry.score) for entry in scored):
         raise ValueError(
             "Every preview came out as NaN. A half-precision VAE or model that overflows is the usual cause: "
@@ -88,32 +82,7 @@ def rank_seeds(
     return sorted(scored, key=lambda entry: math.inf if math.isnan(entry.score) else -entry.score)
 
 
-class Scores(NamedTuple):
-    total: Tensor  # [images]
-    itm: Tensor  # [images]
-    peaks: Tensor  # [images, concepts]
-
-
-def score_images(
-    images: Tensor, text: str, concepts: Sequence[Concept], segmenter: Segmenter, settings: SearchSettings
-) -> Scores:
-    logits, embeddings = segmenter.look(images, [concept.query for concept in concepts])
-    itm, probabilities = itm_score(embeddings, segmenter.embed(text)), logits.sigmoid()
-    return Scores(noise_score(itm, probabilities, settings), itm, intensity(probabilities))
-
-
 def noise_score(itm: Tensor, probabilities: Tensor, settings: SearchSettings) -> Tensor:
     """The ITM score plus every concept's score."""
     concepts = concept_score(probabilities, settings.delta, settings.percentile).sum(dim=1)
     return {Score.BOTH: itm + concepts, Score.CONCEPTS: concepts, Score.ITM: itm}[settings.score]
-
-
-def _previews_concepts_alone(settings: SearchSettings) -> bool:
-    return settings.method == Method.PAPER and settings.score != Score.ITM
-
-
-def _thumbnails(images: Tensor) -> list[Tensor]:
-    scale = THUMBNAIL_SIDE / max(images.shape[1:3])
-    size = [max(round(side * scale), 1) for side in images.shape[1:3]]
-    small = functional.interpolate(images.cpu().float().movedim(-1, 1), size, mode="bilinear", antialias=True)
-    return list((small.movedim(1, -1).nan_to_num() * 255).round().byte())

@@ -8,7 +8,8 @@ import torch
 from PIL import Image, ImageDraw, ImageFont
 from torch import Tensor
 
-from .search import THUMBNAIL_SIDE, Scored
+from .pictures import THUMBNAIL_SIDE
+from .search import Scored
 
 MAX_TILES = 40
 COLUMNS = 5

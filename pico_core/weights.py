@@ -1,12 +1,10 @@
-"""What each token's attention is multiplied by at each pixel: equations 11 to 13, and the lagging rule.
+"""What each token's attention is multiplied by at each pixel: equations 11 to 13.
 
 Masks and weights are [images, concepts, height, width].
 """
 
 import torch
 from torch import Tensor
-
-from .scores import intensity
 
 
 def exclusive_masks(masks: Tensor) -> Tensor:
@@ -18,8 +16,3 @@ def exclusive_masks(masks: Tensor) -> Tensor:
 def free_space(masks: Tensor) -> Tensor:
     """Eq. 13: the space that no concept holds, for the prompt's other words. [images, 1, height, width]."""
     return (1 - masks).prod(dim=1, keepdim=True)
-
-
-def lagging_boost(masks: Tensor, gamma: float) -> Tensor:
-    """γ for a concept that is missing, falling to 1 as it appears. [images, concepts, 1, 1]."""
-    return 1 + (gamma - 1) * (1 - intensity(masks))[..., None, None]

@@ -71,7 +71,7 @@ _KL: Layers = {
 
 
 def randomised(module: nn.Module) -> Weights:
-    """ComfyUI's layers start uninitialised, so every tensor is set. Equal shapes share one, which is quick."""
+    """ComfyUI's layers start uninitialised, so every tensor is set. For speed, equal shapes share one."""
     generator = torch.Generator().manual_seed(0)
     layout = {name: tensor.shape for name, tensor in module.state_dict().items()}
     matrices = {

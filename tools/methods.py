@@ -1,4 +1,4 @@
-"""The ways of making one image that are compared. Each takes a rig and a seed, and gives [height, width, 3]."""
+"""The compared ways of making one image. Each takes a rig and a seed, and gives [height, width, 3]."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,7 +10,8 @@ from torch import Tensor
 from ..nodes.host.decoders import choose_decoder
 from ..nodes.host.noise import fitted, noise_of_each
 from ..pico_core.method import Method
-from ..pico_core.search import SearchSettings, score_images
+from ..pico_core.scores import itm_score
+from ..pico_core.search import SearchSettings, noise_score
 from ..pico_core.seeds import draw_candidates
 from .rig import Rig
 
@@ -69,9 +70,9 @@ def _advance(
 
 
 def _scores(rig: Rig, images: Tensor) -> Tensor:
-    return score_images(
-        images, rig.concepts.text, rig.concepts.concepts, rig.segmenter, SearchSettings()
-    ).total
+    logits, embeddings = rig.segmenter.look(images, [concept.query for concept in rig.concepts.concepts])
+    itm = itm_score(embeddings, rig.segmenter.embed(rig.concepts.text))
+    return noise_score(itm, logits.sigmoid(), SearchSettings())
 
 
 METHODS: dict[str, Callable[[Rig, int], Tensor]] = {

@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any
 
 from comfy.ldm.modules import attention
-from torch import Tensor, nn
+from comfy.ldm.modules.diffusionmodules.openaimodel import UNetModel
+from torch import Tensor
 from torch.nn import functional
 
 from ...pico_core.attention import attention_change, token_weights
@@ -50,7 +51,7 @@ class WeightMaps:
 
 
 def with_edit(
-    options: Options, unet: nn.Module, maps: WeightMaps, targets: Sequence[Target | None]
+    options: Options, unet: UNetModel, maps: WeightMaps, targets: Sequence[Target | None]
 ) -> Options:
     """A copy of the transformer options with the edit in every block. `targets` has one item a chunk.
 
@@ -88,9 +89,10 @@ def _edited(
         expected = maps.images * len(targets), grid[0] * grid[1]
         if q.shape[:2] != expected or k.shape[1] % target.placement.context_length:
             raise ValueError(
-                f"PiCo Referring Mask Control: another patch has reshaped cross-attention. Expected {expected[0]} "
-                f"rows of {expected[1]} pixels and {target.placement.context_length} tokens, but got {len(q)} rows "
-                f"of {q.shape[1]} and {k.shape[1]}. Attention Couple and NegPiP do this: remove one or the other."
+                "PiCo Referring Mask Control: another patch has reshaped cross-attention. Expected "
+                f"{expected[0]} rows of {expected[1]} pixels and {target.placement.context_length} tokens, "
+                f"but got {len(q)} rows of {q.shape[1]} and {k.shape[1]}. Attention Couple and NegPiP do "
+                "this: remove that patch or this control."
             )
         rows = slice(chunk * maps.images, (chunk + 1) * maps.images)
         weights = maps.for_tokens(target, grid, k)

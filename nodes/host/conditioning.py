@@ -22,7 +22,7 @@ class Placement:
     context_length: int
 
     def spread(self, positions: Sequence[int], keys: int) -> list[int]:
-        """Positions in the prompt as positions among the keys. The host repeats a short context to fill them."""
+        """Positions in the prompt as positions among the keys, which a short context is repeated to fill."""
         copies = range(0, keys, self.context_length)
         return [copy + start + position for copy in copies for start in self.starts for position in positions]
 
@@ -51,7 +51,7 @@ def place_prompt(conds: Mapping[str, Sequence[Entry]], prompt: ParsedPrompt) -> 
 
 
 def context_id(entry: Entry) -> int:
-    """Slots and uuids do not identify an entry's text: guiders reorder the first, and areas copy the second."""
+    """Nothing else identifies an entry's text: guiders reorder the slots, and areas copy the uuids."""
     return id(entry["model_conds"].get("c_crossattn"))
 
 
@@ -59,3 +59,15 @@ def with_text(conditioning: Conditioning, text: str, prompt: ParsedPrompt) -> Co
     """The same ControlNets, areas and ranges, for another text."""
     context, extras = prompt.clip.encode_from_tokens_scheduled(prompt.clip.tokenize(text))[0]
     return [[context, options | extras] for _, options in conditioning]
+
+
+def varies_across_batch(latent: Mapping[str, Any], conditioning: Conditioning) -> bool:
+    """Whether a mask, a ControlNet's hint or an inpainting image would differ between a batch's rows."""
+    rows = [latent.get("noise_mask")]
+    for _, options in conditioning:
+        rows += [options.get(name) for name in ("mask", "concat_mask", "concat_latent_image")]
+        control = options.get("control")
+        while control:
+            rows.append(control.cond_hint_original)
+            control = control.previous_controlnet
+    return any(tensor is not None and tensor.ndim > 2 and len(tensor) > 1 for tensor in rows)

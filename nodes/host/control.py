@@ -1,5 +1,6 @@
 """The control as a patch on a MODEL."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -10,8 +11,9 @@ from comfy.samplers import CFGGuider
 from comfy.sd import VAE
 from torch import Tensor
 
-from ...pico_core.control import ControlSettings
-from ...pico_core.scores import intensity
+from ...pico_core.control import Cast, ControlSettings
+from ...pico_core.findings import findings
+from ...pico_core.rivalry import layer_of
 from ...pico_core.segmenter import Segmenter
 from .control_run import Callback, Control, ControlRun
 from .decoders import choose_decoder
@@ -19,7 +21,7 @@ from .journal import JOURNAL_KEY, Journal
 from .prompt import ParsedPrompt
 
 KEY = "pico_control"
-FOUND = 0.5  # a mask's peak, from which the report calls its concept found
+SETTLED = 0.25  # Noise added this far down the schedule leaves an image's layout as it was.
 
 
 def with_control(
@@ -28,6 +30,7 @@ def with_control(
     prompt: ParsedPrompt,
     segmenter: Segmenter,
     settings: ControlSettings,
+    painted: Mapping[int, Tensor],
 ) -> ModelPatcher:
     """A clone with this control, in place of any that the model had."""
     if settings.strength == 0:
@@ -37,7 +40,8 @@ def with_control(
     else:
         _check_model(model)
         decoder = choose_decoder(model, vae, settings.method, settings.tiny_decoder)
-        wrapper = partial(_sample, Control(prompt, _token_groups(prompt), decoder, segmenter, settings))
+        cast = Cast([layer_of(concept) for concept in prompt.concepts], painted)
+        wrapper = partial(_sample, Control(prompt, _token_groups(prompt), cast, decoder, segmenter, settings))
     patched = without_control(model)
     patched.add_wrapper_with_key(WrappersMP.SAMPLER_SAMPLE, KEY, wrapper)
     return patched
@@ -53,8 +57,8 @@ def _check_model(model: ModelPatcher) -> None:
     network = model.model.diffusion_model
     if not isinstance(network, UNetModel) or network.use_temporal_resblocks:
         raise ValueError(
-            f"{type(model.model.model_config).__name__} models are not supported: the control needs the UNet of "
-            "SD 1.5, SD 2.x or SDXL. Remove this node, or load such a checkpoint."
+            f"{type(model.model.model_config).__name__} models are not supported: the control needs the UNet "
+            "of SD 1.5, SD 2.x or SDXL. Remove this node, or load such a checkpoint."
         )
 
 
@@ -96,7 +100,7 @@ def _sample(
 ) -> Tensor:
     journal = _journal(extra_args)
     run = ControlRun(control, guider, sigmas, noise.shape)
-    if reason := _why_idle(run):
+    if reason := _why_idle(run, _refines(guider, sigmas, noise)):
         journal.warn(f"No control: {reason}.")
         return executor(guider, sigmas, extra_args, callback, noise, *rest)
 
@@ -110,24 +114,36 @@ def _sample(
     return samples
 
 
-def _why_idle(run: ControlRun) -> str | None:
+def _refines(guider: CFGGuider, sigmas: Tensor, noise: Tensor) -> bool:
+    """A later stage of KSampler (Advanced) starts as low, but adds no noise."""
+    settled = guider.inner_model.model_sampling.percent_to_sigma(SETTLED)
+    return bool(sigmas[0] < settled and noise.any())
+
+
+def _why_idle(run: ControlRun, refines: bool) -> str | None:
     if not run.placements:
         return (
             "the sampled prompt is not the parsed one. Connect the parser's positive output to the sampler, "
             "without averaging it"
         )
+    if refines:
+        return "at this denoise the run refines an image or a crop, whose layout is settled"
     return None if run.steps else "no step of this run lies between start_percent and end_percent"
 
 
 def _record(journal: Journal, run: ControlRun, control: Control, steps: int) -> None:
+    if not run.edited:
+        journal.warn("No control: the parsed prompt is not active between start_percent and end_percent.")
+        return
+    if not run.looks and not control.cast.painted:
+        journal.warn("No control: the run left the control's window before there was an image to look at.")
+        return
     journal.note(
         f"Control ({control.settings.method.value}) on {len(run.steps)} of {steps} steps, "
-        f"with {run.looks} looks through {control.decoder.name}."
+        f"with {len(run.looks)} looks through {control.decoder.name}."
     )
-    journal.masks = run.masks
-    for peaks in [] if run.masks is None else intensity(run.masks).tolist():
-        found = (
-            f"{concept.phrase}: {'found' if peak >= FOUND else 'not found'} ({peak:.2f})"
-            for concept, peak in zip(control.prompt.concepts, peaks, strict=True)
-        )
-        journal.note(f"At the last look, {'; '.join(found)}.")
+    journal.names = tuple(concept.phrase for concept in control.prompt.concepts)
+    journal.masks, journal.looks = run.masks, run.looks
+    for number, masks in enumerate(run.masks, 1):
+        for finding in findings(masks, journal.names, control.cast, control.settings):
+            journal.note(f"Image {number}, {finding}" if len(run.masks) > 1 else finding)

@@ -8,12 +8,15 @@ import torch
 from comfy.patcher_extension import WrapperExecutor
 from comfy.samplers import CFGGuider
 from torch import Tensor
+from torch.nn import functional
 
-from ...pico_core.control import ControlSettings, look_schedule, nothing_seen, steer
+from ...pico_core.control import Cast, ControlSettings, look_schedule, nothing_seen, remembered, steer
+from ...pico_core.pictures import thumbnails
 from ...pico_core.segmenter import Segmenter
 from .attention_patch import Target, WeightMaps, with_edit
 from .conditioning import Entry, context_id, place_prompt
 from .decoders import Decoder
+from .journal import Look
 from .memory import sampler_reloaded
 from .prompt import ParsedPrompt
 
@@ -27,6 +30,7 @@ class Control:
 
     prompt: ParsedPrompt
     groups: Sequence[Sequence[int]]  # token positions of each concept, then of the prompt's other words
+    cast: Cast
     decoder: Decoder
     segmenter: Segmenter
     settings: ControlSettings
@@ -36,24 +40,23 @@ class ControlRun:
     def __init__(self, control: Control, guider: CFGGuider, sigmas: Tensor, latent_shape: torch.Size) -> None:
         self._control, self._guider, self._shape = control, guider, latent_shape
         self._sampling = guider.inner_model.model_sampling
-        settings = control.settings
-        self._window = [
-            self._sampling.percent_to_sigma(p) for p in (settings.start_percent, settings.end_percent)
-        ]
+        self._window = [self._sampling.percent_to_sigma(percent) for percent in control.settings.window]
         self.steps = [sigma for sigma in sigmas[:-1].tolist() if self._covers(sigma)]
         self.placements = place_prompt(guider.conds, control.prompt)
-        self.looks = 0
-        self.masks: Tensor | None = None
-        self._due = look_schedule(self.steps, settings)
+        self.looks: list[Look] = []
+        self.edited = False
+        self._due = [] if control.cast.is_painted.all() else look_schedule(self.steps, control.settings)
+        self._done = 0
         self._predicted: Tensor | None = None
+        self._logits: Tensor | None = None
         self._targets: dict[tuple[int, object], Target] = {}
-        self._maps = self._weights_for(nothing_seen(latent_shape[0], len(control.prompt.concepts)))[1]
+        self._steer_by(nothing_seen(latent_shape[0], len(control.prompt.concepts), latent_shape[-2:]))
 
     def watching(self, callback: Callback | None) -> Callback:
         """The sampler's callback is the one place that sees the final prediction of each step."""
 
         def watch(step: int, predicted: Tensor, x: Tensor, total: int) -> None:
-            self._predicted = predicted
+            self._predicted, self._done = predicted, step + 1
             if callback:
                 callback(step, predicted, x, total)
 
@@ -86,6 +89,7 @@ class ControlRun:
         targets = [self._targets.get(chunk) for chunk in chunks]
         if any(targets):
             self._check_region(x, next(filter(None, targets)))
+            self.edited = True
             options = with_edit(options, executor.class_obj.diffusion_model, self._maps, targets)
         return executor(x, *inputs, options, **kwargs)
 
@@ -95,33 +99,42 @@ class ControlRun:
 
     def _look_if_due(self, level: float, x: Tensor, sigma: Tensor) -> None:
         later = [due for due in self._due if due * ROUNDING < level]
-        noisy = self._control.settings.looks_at_noisy_latent
-        if len(later) == len(self._due) or not (noisy or self._predicted is not None):
+        if len(later) == len(self._due):
             return
-        # The host's x grows with the noise level. DDIM's z_t has unit variance, as the model's input does.
-        latents = self._sampling.calculate_input(sigma, x) if noisy else self._predicted
-        queries = [concept.query for concept in self._control.prompt.concepts]
+        if self._control.settings.looks_at_noisy_latent:
+            # The host's x grows with the noise level. DDIM's z_t, like the model's input, does not.
+            self._look(self._sampling.calculate_input(sigma, x))
+        elif self._predicted is not None:
+            self._look(self._predicted)
+        self._due = later
+
+    def _look(self, latents: Tensor) -> None:
+        control, seen, shown = self._control, [], []
+        queries = [concept.query for concept in control.prompt.concepts]
         with sampler_reloaded(self._guider, self._shape):
-            seen = [
-                self._control.segmenter.look(self._control.decoder(z[None]), queries).logits for z in latents
-            ]
-        logits = torch.cat(seen)
+            for latent in latents:
+                image = control.decoder(latent[None])
+                seen.append(control.segmenter.look(image, queries).logits)
+                shown.append(thumbnails(image[..., :3]))
+        logits, images = torch.cat(seen), torch.cat(shown)
         if logits.isnan().any():
             raise ValueError(
                 "PiCo Referring Mask Control: the decoded image is NaN. A half-precision VAE or model that "
                 "overflows is the usual cause: start ComfyUI with --fp32-vae."
             )
-        self.masks, self._maps = self._weights_for(logits)
-        self._due, self.looks = later, self.looks + 1
+        self._logits = remembered(self._logits, logits, control.settings)
+        self._steer_by(self._logits)
+        masks = functional.interpolate(self.masks, images.shape[1:3], mode="bilinear")
+        self.looks.append(Look(self._done, images, thumbnails(masks.movedim(1, -1))))
 
-    def _weights_for(self, logits: Tensor) -> tuple[Tensor, WeightMaps]:
-        masks, weights = steer(logits, self._control.settings)
-        return masks, WeightMaps(weights, self._control.groups, self._shape[-2:])
+    def _steer_by(self, logits: Tensor) -> None:
+        self.masks, weights = steer(logits, self._control.cast, self._control.settings)
+        self._maps = WeightMaps(weights, self._control.groups, self._shape[-2:])
 
     def _check_region(self, x: Tensor, target: Target) -> None:
         expected = tuple(self._maps.region(target).shape[-2:])
         if x.shape[-2:] != expected:
             raise ValueError(
-                f"PiCo Referring Mask Control: the masks cover {expected} latent cells, but the model was given "
-                f"{tuple(x.shape[-2:])}. Tiled samplers do this: give them the model without PiCo's control."
+                f"PiCo Referring Mask Control: the masks cover {expected} latent cells, but the model was "
+                f"given {tuple(x.shape[-2:])}. Tiled samplers do this: give them the uncontrolled model."
             )

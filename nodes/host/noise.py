@@ -31,6 +31,7 @@ class Ranking:
     seeds: tuple[int, ...]  # best first
     wanted: int
     scored_shape: tuple[int, ...] | None  # of one latent; None when nothing was scored
+    evaluations: int = 0  # of the model, spent on the search
 
     def noise(self, rank: int) -> "PickedNoise":
         if not 1 <= rank <= len(self.seeds):
@@ -38,7 +39,7 @@ class Ranking:
                 f"Rank {rank} was asked for, but the ranking holds {len(self.seeds)} seeds. "
                 "Choose a lower rank, or raise ratio in PiCo Noise Candidates."
             )
-        return PickedNoise(self.seeds[rank - 1 :], self.scored_shape)
+        return PickedNoise(self.seeds[rank - 1 :], self.scored_shape, self.evaluations)
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class PickedNoise:
 
     seeds: tuple[int, ...]
     scored_shape: tuple[int, ...] | None
+    evaluations: int
 
     @property
     def seed(self) -> int:
@@ -68,7 +70,8 @@ class PickedNoise:
             return comfy.sample.prepare_noise(latent["samples"], self.seed, latent.get("batch_index"))
         if tuple(shape) != self.scored_shape:
             raise ValueError(
-                f"The noise was picked for a latent of shape {self.scored_shape}, but this one is {tuple(shape)}, "
-                "where the same seed gives another image. Connect one latent to the scorer and the sampler."
+                f"The noise was picked for a latent of shape {self.scored_shape}, but this one is "
+                f"{tuple(shape)}, where the same seed gives another image. Connect one latent to the scorer "
+                "and the sampler."
             )
         return noise_of_each(self.seeds_for(images), latent)

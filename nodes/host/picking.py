@@ -13,6 +13,7 @@ from ...pico_core.segmenter import Segmenter
 from ...pico_core.sheet import contact_sheet
 from .conditioning import find_prompt
 from .control import without_control
+from .cost import EvaluationCounter
 from .decoders import choose_decoder
 from .noise import Ranking, fitted
 from .previews import HostPreviewer, Scene
@@ -23,6 +24,7 @@ class Picked(NamedTuple):
     ranking: Ranking
     sheet: Tensor
     report: str
+    scored: Sequence[Scored]  # best first
 
 
 def pick(
@@ -34,24 +36,31 @@ def pick(
     settings: SearchSettings,
 ) -> Picked:
     if not prompt.concepts:
+        unscored = [Scored(seed) for seed in candidates.seeds]
         return Picked(
             Ranking(candidates.seeds, candidates.wanted, scored_shape=None),
-            contact_sheet([Scored(seed) for seed in candidates.seeds], [], candidates.wanted),
-            f"No search: the prompt has no concepts to look for. Seed {candidates.seeds[0]} is used as given.",
+            contact_sheet(unscored, [], candidates.wanted),
+            f"No search: the prompt has no concepts. Seed {candidates.seeds[0]} is used as given.",
+            unscored,
         )
-    scene = replace(scene, model=without_control(scene.model), latent=fitted(scene.latent, scene.model))
+    counter = EvaluationCounter()
+    model = counter.watching(without_control(scene.model))
+    scene = replace(scene, model=model, latent=fitted(scene.latent, model))
     images, *shape = scene.latent["samples"].shape
-    decoder = choose_decoder(scene.model, vae, settings.method, settings.tiny_decoder)
+    decoder = choose_decoder(model, vae, settings.method, settings.tiny_decoder)
     previewer = HostPreviewer(scene, prompt, decoder, settings, len(candidates.seeds))
     ranked = rank_seeds(candidates, prompt.text, prompt.concepts, previewer, segmenter, settings)
 
     names = [concept.phrase for concept in prompt.concepts]
-    wanted = max(candidates.wanted, images)
-    heading = f"Ranked {len(ranked)} seeds ({settings.method.value}), decoding with {decoder.name}."
+    heading = (
+        f"Ranked {len(ranked)} seeds ({settings.method.value}) in {counter.evaluations} model evaluations, "
+        f"decoding with {decoder.name}."
+    )
     return Picked(
-        Ranking(tuple(entry.seed for entry in ranked), candidates.wanted, tuple(shape)),
-        contact_sheet(ranked, names, wanted),
+        Ranking(tuple(entry.seed for entry in ranked), candidates.wanted, tuple(shape), counter.evaluations),
+        contact_sheet(ranked, names, max(candidates.wanted, images)),
         "\n".join([heading, *_cautions(scene, prompt), "", *_table(ranked, names)]),
+        ranked,
     )
 
 

@@ -2,23 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import comfy.model_management
 import comfy.sample
 import comfy.samplers
 import comfy.utils
+import torch
 from comfy.model_patcher import ModelPatcher
 from torch import Tensor
 
 from ...pico_core.concepts import Concept
-from ...pico_core.method import Method
-from ...pico_core.search import BATCH, SearchSettings, previews_per_seed
-from .conditioning import Conditioning, with_text
+from ...pico_core.preview_plan import TIMESTEPS, preview_plan
+from ...pico_core.search import BATCH, SearchSettings
+from .conditioning import Conditioning, varies_across_batch, with_text
 from .decoders import Decoder
 from .noise import Latent, noise_of_each
 from .prompt import ParsedPrompt
-
-SCHEDULERS = {Method.BALANCED: "sgm_uniform", Method.PAPER: "ddim_uniform"}
 
 
 @dataclass(frozen=True)
@@ -38,29 +38,64 @@ class HostPreviewer:
         self, scene: Scene, prompt: ParsedPrompt, decoder: Decoder, settings: SearchSettings, seeds: int
     ) -> None:
         self._scene, self._prompt, self._decoder = scene, prompt, decoder
-        self._sigmas = comfy.samplers.KSampler(
-            scene.model, settings.steps, "cpu", "euler", SCHEDULERS[settings.method], scene.denoise
-        ).sigmas
-        steps = seeds * previews_per_seed(prompt.concepts, settings) * (len(self._sigmas) - 1)
-        self._progress = comfy.utils.ProgressBar(steps)
-        self._batch = BATCH if len(scene.latent["samples"]) == 1 else 1
+        self._plan = preview_plan(settings.method, settings.preview_steps)
+        schedule = comfy.samplers.calculate_sigmas(
+            scene.model.get_model_object("model_sampling"), "simple", TIMESTEPS
+        )
+        skipped = TIMESTEPS * (1 - scene.denoise)
+        self._sigmas = schedule[[*(int(skipped + step.progress * scene.denoise) for step in self._plan), -1]]
+        previews = 1 + len(prompt.concepts) if settings.previews_concepts_alone else 1
+        self._progress = comfy.utils.ProgressBar(seeds * previews * len(self._plan))
+        self._batch = _batch_size(scene)
 
     def preview(self, seeds: Sequence[int], alone: Concept | None) -> Tensor:
         scene = self._scene
         positive = with_text(scene.positive, alone.phrase, self._prompt) if alone else scene.positive
+        latents: list[Tensor] = []
+        while remaining := seeds[len(latents) :]:
+            try:
+                latents.extend(self._denoise(remaining[: self._batch], positive))
+            except Exception as error:
+                if not comfy.model_management.is_oom(error) or self._batch == 1:
+                    raise
+                self._batch //= 2
+        return self._decoder(torch.stack(latents))
+
+    def _denoise(self, seeds: Sequence[int], positive: Conditioning) -> Tensor:
+        scene = self._scene
         noise = noise_of_each(seeds, scene.latent)
         samples = comfy.sample.sample_custom(
             scene.model,
             noise,
             scene.cfg,
-            comfy.samplers.sampler_object("euler"),
+            comfy.samplers.KSAMPLER(self._follow_plan),
             self._sigmas,
             positive,
             scene.negative,
             scene.latent["samples"][:1].expand_as(noise),
             scene.latent.get("noise_mask"),
-            lambda *_: self._progress.update(len(seeds)),
-            disable_pbar=True,
             seed=seeds[0],
         )
-        return self._decoder(scene.model.model.process_latent_in(samples))
+        return scene.model.model.process_latent_in(samples)
+
+    def _follow_plan(
+        self, model: Any, x: Tensor, sigmas: Tensor, extra_args: dict[str, Any], **_: Any
+    ) -> Tensor:
+        """Euler's method. The last step goes to noise level 0, which gives the predicted clean image."""
+        for step, sigma, following in zip(self._plan, sigmas, sigmas[1:], strict=False):
+            model.inner_model.set_cfg(self._scene.cfg if step.guided else 1.0)
+            predicted = model(x, sigma.repeat(len(x)), **extra_args)
+            x = predicted.lerp(x, following / sigma)
+            self._progress.update(len(x))
+        return x
+
+
+def _batch_size(scene: Scene) -> int:
+    """As many seeds as fit, by the host's own estimate. It splits between prompts, never within a batch."""
+    images, *shape = scene.latent["samples"].shape
+    if images > 1 or varies_across_batch(scene.latent, [*scene.positive, *scene.negative]):
+        return 1  # Every seed must get the first image's hints and masks.
+    model = scene.model
+    unloaded = 0 if model.load_device.type == "cpu" else model.model_size() - model.loaded_size()
+    room = model.get_free_memory(model.load_device) - unloaded
+    return min(max(int(room / (1.5 * model.memory_required([2, *shape]))), 1), BATCH)

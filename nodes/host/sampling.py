@@ -14,10 +14,12 @@ from torch import Tensor
 from torch.nn import functional
 
 from .conditioning import Conditioning
+from .cost import EvaluationCounter
 from .journal import JOURNAL_KEY, Journal
 from .noise import Latent, PickedNoise, Ranking, fitted
 
 Noise = Any  # the host's NOISE: anything with `seed` and `generate_noise`
+ADDS_NOISE = ("ancestral", "sde", "ddpm", "lcm", "seeds_", "sa_solver")  # in a sampler's name
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Rendered(NamedTuple):
     latent: Latent
     masks: Tensor  # [images·concepts, height, width]
     report: str
+    journals: Sequence[Journal]  # one a noise
 
 
 def starting_noises(seed: int, ranking: Ranking | None, noise: Noise | None, batch: int) -> list[Noise]:
@@ -55,7 +58,8 @@ def render(
     latent = fitted(latent, model)
     starts = [noise.generate_noise(latent) for noise in noises]
     progress = latent_preview.prepare_callback(model, len(noises) * settings.steps)
-    model = model.clone()
+    counter = EvaluationCounter()
+    model = counter.watching(model)
     batches: list[Tensor] = []
     journals = [Journal() for _ in noises]
 
@@ -77,8 +81,9 @@ def render(
             **vars(settings),
         )
         batches.append(samples)
-    report = "\n\n".join(_report(n, j, len(latent["samples"])) for n, j in zip(noises, journals, strict=True))
-    return Rendered(_joined(latent, batches), _masks(journals, model, latent), report)
+    runs = [_report(n, j, len(latent["samples"])) for n, j in zip(noises, journals, strict=True)]
+    report = "\n\n".join([*runs, *_search_notes(noises[0], counter.evaluations, settings)])
+    return Rendered(_joined(latent, batches), _masks(journals, model, latent), report, journals)
 
 
 def _joined(latent: Latent, batches: Sequence[Tensor]) -> Latent:
@@ -102,3 +107,18 @@ def _report(noise: Noise, journal: Journal, images: int) -> str:
     seeds = noise.seeds_for(images) if isinstance(noise, PickedNoise) else [noise.seed]
     lines = journal.lines or ["No control: the model has none, or no step ran."]
     return "\n".join([f"Seed {', '.join(map(str, seeds))}", *lines])
+
+
+def _search_notes(noise: Noise, plain: int, settings: SamplerSettings) -> list[str]:
+    if not (isinstance(noise, PickedNoise) and noise.evaluations and plain):
+        return []
+    notes = [
+        f"Cost: {(plain + noise.evaluations) / plain:.2f}× a plain render in model evaluations "
+        f"({noise.evaluations} to search, {plain} to render), besides decoding and segmenting."
+    ]
+    if any(mark in settings.sampler_name for mark in ADDS_NOISE):
+        notes.append(
+            f"{settings.sampler_name} adds new noise at each step, so the image strays from its preview and "
+            "picking gains little. euler and dpmpp_2m keep to the preview."
+        )
+    return notes

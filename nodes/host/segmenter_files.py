@@ -44,7 +44,8 @@ def locate(name: str) -> Path:
         return folder
     if name != DEFAULT_FOLDER:
         raise FileNotFoundError(
-            f"There is no model folder named {name!r} in {roots()[0]}. Choose one of: {', '.join(folder_names())}."
+            f"There is no model folder named {name!r} in {roots()[0]}. "
+            f"Choose one of: {', '.join(folder_names())}."
         )
     return download(roots()[0] / name)
 

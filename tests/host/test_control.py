@@ -72,7 +72,7 @@ def test_a_low_denoise_pass_is_left_alone(rig):
     first = rig.sample_stock(model=model)
     latent, _, report = rig.sample(model=model, latent_image=first, denoise=0.4)
     assert same(latent, rig.sample_stock(latent_image=first, denoise=0.4))
-    assert "no step of this run" in report
+    assert "refines an image" in report
 
 
 @pytest.mark.parametrize("method", METHODS)

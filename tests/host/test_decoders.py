@@ -39,7 +39,9 @@ def test_it_gives_what_the_stock_vae_loader_gives(rig, sd15, folder):
     (vae,) = stock.VAELoader().load_vae("taesd")
     assert ours.std() > 0
     torch.testing.assert_close(ours, vae.decode(latents / 0.18215), atol=1e-4, rtol=0)
-    torch.testing.assert_close(ours, choose_decoder(sd15, vae, Method.BALANCED, tiny=False)(latents), atol=1e-4, rtol=0)
+    torch.testing.assert_close(
+        ours, choose_decoder(sd15, vae, Method.BALANCED, tiny=False)(latents), atol=1e-4, rtol=0
+    )
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import argparse
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -11,7 +11,7 @@ import torch
 from ...pico_core.segmenter import Segmenter
 from ..benchmark.full_size import SIX_CONCEPTS, full_size_helpers, full_size_rig
 from ..benchmark.operations import Meter
-from ..benchmark.resources import measure
+from ..benchmark.resources import Usage, measure
 from ..environment import announce
 from ..host import has_accelerator
 from ..methods import METHODS
@@ -31,12 +31,13 @@ def main(arguments: list[str]) -> int:
     parser.add_argument(
         "--methods", nargs="+", choices=METHODS, default=TIMED, metavar="NAME", help="to time"
     )
+    parser.add_argument("--candidates", nargs="*", type=int, default=[10, 100], help="searches to time")
     options = parser.parse_args(arguments)
     with full_size_helpers() as segmenter:
         if options.flops:
             figures = count_sd21(segmenter) | {"sdxl": count_sdxl(segmenter)}
         else:
-            figures = time_and_memory(segmenter, options.size, options.methods)
+            figures = time_and_memory(segmenter, options.size, options.methods, options.candidates)
     if options.json:
         print(json.dumps(figures))
     return 0
@@ -68,16 +69,22 @@ def _count(meter: Meter, title: str, rig: Rig, methods: Iterable[str]) -> dict[s
     return costs
 
 
-def time_and_memory(segmenter: Segmenter, side: int, methods: list[str]) -> dict[str, Any]:
+def time_and_memory(
+    segmenter: Segmenter, side: int, methods: list[str], candidates: list[int]
+) -> dict[str, Any]:
     announce(f"Timing SD 2.1 at {side}² and 50 steps. On a CPU this takes many minutes")
     rig = full_size_rig("SD20", side, segmenter)
     METHODS["default"](rig.but(steps=4, ratio=1), 0)  # The first use of each network loads it.
-    renders = {name: measure(partial(METHODS[name], rig, 0)) for name in dict.fromkeys(["plain", *methods])}
-    searches = {f"{n}_candidates": measure(partial(rig.but(ratio=n).score, 0)) for n in (10, 100)}
-    for group in (renders, searches):
-        first = next(iter(group.values()))
-        for name, (seconds, peak) in group.items():
-            print(
-                f"{name:16}{seconds:8.1f} s{seconds / first.seconds:7.2f}×{peak:8.2f} GiB{peak / first.peak_gib:7.2f}×"
-            )
+    renders = _time({name: partial(METHODS[name], rig, 0) for name in ["plain", *methods]})
+    searches = _time({f"{n}_candidates": partial(rig.but(ratio=n).score, 0) for n in candidates})
     return {name: usage._asdict() for name, usage in (renders | searches).items()}
+
+
+def _time(works: dict[str, Callable[[], object]]) -> dict[str, Usage]:
+    usages: dict[str, Usage] = {}
+    for name, work in works.items():
+        seconds, peak = usages[name] = measure(work)
+        first = next(iter(usages.values()))
+        time = f"{seconds:8.1f} s{seconds / first.seconds:7.2f}×"
+        print(f"{name:16}{time}{peak:8.2f} GiB{peak / first.peak_gib:7.2f}×", flush=True)
+    return usages

@@ -34,8 +34,10 @@ def _colour_biased(segmenter: Segmenter, images: Tensor, queries: Sequence[str])
 
 
 def _blind(segmenter: Segmenter, images: Tensor, queries: Sequence[str]) -> Sighting:
+    """Its maps are faint noise, as a real segmenter's are when it finds nothing."""
     logits, embeddings = segmenter.look(images, queries)
-    return Sighting(torch.full_like(logits, -8), torch.ones_like(embeddings))
+    noise = torch.randn(logits.shape, generator=torch.Generator().manual_seed(0))
+    return Sighting(noise / 2 - 10, torch.ones_like(embeddings))
 
 
 FAULTS: dict[str, Fault] = {

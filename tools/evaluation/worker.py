@@ -9,9 +9,8 @@ from typing import Any
 import comfy.sd
 import comfy.utils
 import torch
-from comfy.patcher_extension import WrapperExecutor, WrappersMP
-from torch import Tensor
 
+from ...nodes.host.cost import EvaluationCounter
 from ...nodes.host.segmenter_files import DEFAULT_FOLDER
 from ...nodes.segmenter_loader import SegmenterLoader
 from ..methods import ABLATIONS, METHODS
@@ -26,14 +25,13 @@ class Worker:
     @torch.inference_mode()
     def __init__(self, setting: Setting) -> None:
         comfy.utils.set_progress_bar_enabled(False)
-        self._rig = _rig(setting)
-        self._rig.model.add_wrapper(WrappersMP.APPLY_MODEL, self._count)
-        self._evaluations = 0
+        rig, self._counter = _rig(setting), EvaluationCounter()
+        self._rig = rig.but(model=self._counter.watching(rig.model))
         self._detector = DetectorJudge() if setting.checkpoint else None
 
     @torch.inference_mode()
     def run(self, trial: Trial, methods: Sequence[str]) -> list[dict[str, Any]]:
-        """One record a method. A prompt that cannot be judged is not rendered, and its records have no verdict."""
+        """One record a method. A prompt that cannot be judged is not rendered, and gets no verdict."""
         rig = self._rig.but(prompt=trial.prompt)
         records: list[dict[str, Any]] = [
             {"prompt": trial.prompt, "seed": trial.seed, "method": m} for m in methods
@@ -45,15 +43,11 @@ class Worker:
         else:
             return records
         for record in records:
-            self._evaluations, start = 0, time.perf_counter()
+            self._counter.evaluations, start = 0, time.perf_counter()
             image = (METHODS | ABLATIONS)[record["method"]](rig, trial.seed)
-            record.update(seconds=time.perf_counter() - start, evaluations=self._evaluations)
+            record.update(seconds=time.perf_counter() - start, evaluations=self._counter.evaluations)
             record.update(asdict(verdict_on(image)))
         return records
-
-    def _count(self, executor: WrapperExecutor, x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-        self._evaluations += len(x)
-        return executor(x, *args, **kwargs)
 
 
 def _rig(setting: Setting) -> Rig:

@@ -13,7 +13,7 @@ class MiniatureLoader(io.ComfyNode):
             node_id="PiCoMiniatureLoader",
             display_name="PiCo Miniature Loader",
             category="PiCo/development",
-            description="A small model that draws coloured circles, squares, triangles and crosses at 128×128.",
+            description="A small model that draws coloured shapes at 128×128.",
             inputs=[io.Combo.Input("recipe", options=list(RECIPES), tooltip="Which of the trained UNets.")],
             outputs=[io.Model.Output(), io.Clip.Output(), io.Vae.Output()],
         )

@@ -1,0 +1,33 @@
+"""What the control's last masks tell the user."""
+
+from collections.abc import Iterator, Sequence
+
+from torch import Tensor
+
+from .control import Cast, ControlSettings
+from .masks import FOUND, overlap
+from .method import Method
+from .rivalry import Layer, sharing_a_layer
+from .scores import intensity
+
+CONFUSED = 0.6  # the overlap from which two masks are taken to cover one thing
+
+
+def findings(masks: Tensor, names: Sequence[str], cast: Cast, settings: ControlSettings) -> Iterator[str]:
+    """For one image's masks: [concepts, height, width]."""
+    for index, peak in enumerate(intensity(masks).tolist()):
+        if index in cast.painted:
+            outcome = "your mask"
+        elif peak >= FOUND:
+            outcome = f"found ({peak:.2f})"
+        elif settings.method == Method.BALANCED and cast.layers[index] != Layer.THINGS:
+            outcome = "not found, left uncontrolled"
+        else:
+            outcome = f"not found ({peak:.2f})"
+        yield f"{names[index]}: {outcome}"
+    confused = (overlap(masks[None])[0] >= CONFUSED) & sharing_a_layer(cast.layers)
+    for one, other in confused.triu(diagonal=1).nonzero().tolist():
+        yield (
+            f"The masks of {names[one]} and {names[other]} overlap, so their attributes may mix. "
+            "Connect a mask for each to the control."
+        )
