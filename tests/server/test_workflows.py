@@ -1,4 +1,4 @@
-"""The templates hold widget values by position. Read against today's nodes, they must give their API twins."""
+"""The templates hold widget values by position. Read against today's nodes, they must give their twins."""
 
 import json
 
@@ -27,7 +27,11 @@ def as_api(template, client):
     for node in template["nodes"]:
         if node["type"] != "MarkdownNote":
             names = widget_names(client.get(f"/object_info/{node['type']}").json()[node["type"]])
-            widgets = {name: value for name, value in zip(names, node["widgets_values"], strict=False) if name}
+            widgets = {
+                name: value
+                for name, value in zip(names, node.get("widgets_values", []), strict=False)
+                if name
+            }
             linked = {socket["name"]: links[socket["link"]] for socket in node["inputs"] if socket["link"]}
             graph[str(node["id"])] = node["type"], widgets | linked
     return graph
@@ -41,4 +45,4 @@ def test_a_template_equals_its_twin(client, file):
 
 def test_the_template_browser_lists_them(client):
     listed = client.get("/workflow_templates").json()["ComfyUI-PiCo"]
-    assert sorted(listed) == ["paper", "sd15", "sdxl", "sdxl_lora"]
+    assert set(listed) == {file.stem for file in TEMPLATES} >= {"paper", "sd15", "sdxl", "sdxl_lora"}
