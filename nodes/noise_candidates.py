@@ -1,6 +1,6 @@
 from comfy_api.latest import io
 
-from ..pico_core.seeds import MAX_CANDIDATES, draw_candidates
+from ..pico_core.seeds import DEFAULT_RATIO, MAX_CANDIDATES, draw_candidates
 from . import inputs, sockets
 
 
@@ -19,7 +19,7 @@ class NoiseCandidates(io.ComfyNode):
                 ),
                 io.Int.Input(
                     "ratio",
-                    default=10,
+                    default=DEFAULT_RATIO,
                     min=1,
                     max=MAX_CANDIDATES,
                     tooltip="Candidates for each image (r_s). The search takes time in proportion.",

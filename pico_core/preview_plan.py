@@ -14,7 +14,7 @@ class Step(NamedTuple):
 
 
 # The layout is settled about halfway, and the predicted clean image shows it.
-BALANCED_PLAN = (Step(0, guided=False), Step(300, guided=True), Step(500, guided=False))
+BALANCED_PLAN = (Step(0, guided=False), Step(225, guided=True), Step(450, guided=False))
 
 
 def preview_plan(method: Method, steps: int = 0) -> tuple[Step, ...]:

@@ -16,7 +16,7 @@ from .scores import concept_score, intensity, itm_score
 from .seeds import Candidates
 from .segmenter import Segmenter
 
-BATCH = 5  # Memory follows this, not the number of candidates.
+BATCH = 6  # Memory follows this, not the number of candidates.
 
 
 class Score(str, Enum):

@@ -19,6 +19,7 @@ from ..nodes.ksampler import KSampler
 from ..nodes.noise_candidates import NoiseCandidates
 from ..nodes.noise_scorer import NoiseScorer
 from ..nodes.referring_mask_control import ReferringMaskControl
+from ..pico_core.seeds import DEFAULT_RATIO, PAPER_RATIO
 from ..pico_core.segmenter import Segmenter
 from .miniature import files, loading
 from .miniature.scenes import IMAGE_SIZE
@@ -42,7 +43,7 @@ class Rig:
     parser_inputs: dict[str, Any] = field(default_factory=dict)
     scorer_inputs: dict[str, Any] = field(default_factory=dict)
     control_inputs: dict[str, Any] = field(default_factory=dict)
-    ratio: int = 10
+    ratio: int | None = None  # None: the method's own
 
     def but(self, **changes: Any) -> "Rig":
         return replace(self, **changes)
@@ -74,7 +75,8 @@ class Rig:
         return stock.VAEDecode().decode(self.vae, latent)[0]
 
     def score(self, seed: int, images: int = 1, **inputs: Any) -> io.NodeOutput:
-        candidates = NoiseCandidates.execute(seed, images, self.ratio)[0]
+        ratio = self.ratio or (PAPER_RATIO if inputs.get("method") == "paper" else DEFAULT_RATIO)
+        candidates = NoiseCandidates.execute(seed, images, ratio)[0]
         return NoiseScorer.execute(
             candidates=candidates, **(self._scene() | self._eyes() | self.scorer_inputs | inputs)
         )

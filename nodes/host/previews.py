@@ -9,16 +9,21 @@ import comfy.sample
 import comfy.samplers
 import comfy.utils
 import torch
+from comfy.k_diffusion.sampling import sample_dpmpp_2m, sample_euler
 from comfy.model_patcher import ModelPatcher
 from torch import Tensor
 
 from ...pico_core.concepts import Concept
+from ...pico_core.method import Method
 from ...pico_core.preview_plan import TIMESTEPS, preview_plan
 from ...pico_core.search import BATCH, SearchSettings
 from .conditioning import Conditioning, varies_across_batch, with_text
 from .decoders import Decoder
 from .noise import Latent, noise_of_each
 from .prompt import ParsedPrompt
+
+# Both call the model once a step and add no noise. Euler's method is DDIM.
+SOLVERS = {Method.BALANCED: sample_dpmpp_2m, Method.PAPER: sample_euler}
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,7 @@ class HostPreviewer:
     ) -> None:
         self._scene, self._prompt, self._decoder = scene, prompt, decoder
         self._plan = preview_plan(settings.method, settings.preview_steps)
+        self._solver = SOLVERS[settings.method]
         schedule = comfy.samplers.calculate_sigmas(
             scene.model.get_model_object("model_sampling"), "simple", TIMESTEPS
         )
@@ -81,13 +87,16 @@ class HostPreviewer:
     def _follow_plan(
         self, model: Any, x: Tensor, sigmas: Tensor, extra_args: dict[str, Any], **_: Any
     ) -> Tensor:
-        """Euler's method. The last step goes to noise level 0, which gives the predicted clean image."""
-        for step, sigma, following in zip(self._plan, sigmas, sigmas[1:], strict=False):
-            model.inner_model.set_cfg(self._scene.cfg if step.guided else 1.0)
-            predicted = model(x, sigma.repeat(len(x)), **extra_args)
-            x = predicted.lerp(x, following / sigma)
+        """The last step goes to noise level 0, which gives the predicted clean image."""
+        steps = iter(self._plan)
+
+        def predict(*args: Any, **kwargs: Any) -> Tensor:
+            model.inner_model.set_cfg(self._scene.cfg if next(steps).guided else 1.0)
+            predicted = model(*args, **kwargs)
             self._progress.update(len(x))
-        return x
+            return predicted
+
+        return self._solver(predict, x, sigmas, extra_args, disable=True)
 
 
 def _batch_size(scene: Scene) -> int:

@@ -2,7 +2,7 @@ import pytest
 
 from pico.pico_core.parsing.choice import choose_concepts
 from pico.pico_core.parsing.parser import parse
-from pico.pico_core.rivalry import rivals
+from pico.pico_core.rivalry import layer_of, sharing_a_layer
 
 
 @pytest.mark.parametrize(
@@ -19,5 +19,6 @@ from pico.pico_core.rivalry import rivals
 def test_only_concepts_of_one_layer_compete(prompt, pairs):
     concepts = choose_concepts(parse(prompt)).concepts
     assert len(concepts) > 1
-    found = {(concepts[a].phrase, concepts[b].phrase) for a, b in rivals(concepts).triu().nonzero().tolist()}
+    rivals = sharing_a_layer([layer_of(concept) for concept in concepts]).triu(diagonal=1)
+    found = {(concepts[a].phrase, concepts[b].phrase) for a, b in rivals.nonzero().tolist()}
     assert found == pairs

@@ -37,7 +37,7 @@ def test_the_patched_model_acts_alike_in_either_sampler_node(rig, method):
 @pytest.mark.parametrize("sampler", comfy.samplers.KSampler.SAMPLERS)
 def test_every_stock_sampler_is_controlled(rig, sampler):
     rig = rig.but(sampler_name=sampler, steps=6)
-    latent, masks, _ = rig.sample(model=rig.control(segmenter=Halves()))
+    latent, masks, _ = rig.sample(model=rig.control(segmenter=Halves(logit=2)))
     assert latent["samples"].isfinite().all()
     assert masks.any()
     assert not same(latent, rig.sample_stock())
