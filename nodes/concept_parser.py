@@ -1,12 +1,13 @@
 """Encodes a prompt and finds its concepts."""
 
 from comfy.sd import CLIP
-from comfy_api.latest import io, ui
+from comfy_api.latest import io
 
 from ..pico_core.parsing.choice import MAX_CONCEPTS, choose_concepts
 from ..pico_core.parsing.engines import ENGINE_NAMES, load_engine
 from ..pico_core.parsing.parser import parse
 from . import sockets
+from .host.displays import parser_display
 from .host.prompt import ParsedPrompt
 from .host.stanza_models import stanza_folder
 from .host.tokens import UnlocatableError, locate_concepts
@@ -20,6 +21,7 @@ class ConceptParser(io.ComfyNode):
             display_name="PiCo Concept Parser",
             category=sockets.CATEGORY,
             description="Encodes the positive prompt as CLIP Text Encode does, and finds the things in it.",
+            is_output_node=True,  # so that it can be run alone, before any sampling
             inputs=[
                 io.Clip.Input("clip", tooltip="The text encoder, after any LoRA or clip skip."),
                 io.String.Input(
@@ -90,4 +92,4 @@ class ConceptParser(io.ComfyNode):
         conditioning = clip.encode_from_tokens_scheduled(clip.tokenize(prompt))
         encodings = tuple(encoding for encoding, _ in conditioning)
         parsed = ParsedPrompt(found.prompt.plain, choice.concepts, positions, encodings, clip, found)
-        return io.NodeOutput(conditioning, parsed, report, ui=ui.PreviewText(report))
+        return io.NodeOutput(conditioning, parsed, report, ui=parser_display(prompt, choice.concepts, report))

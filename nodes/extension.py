@@ -2,6 +2,7 @@
 
 from comfy_api.latest import ComfyExtension, io
 
+from .concept_masks import ConceptMasks
 from .concept_parser import ConceptParser
 from .count_captions import CountCaptions
 from .ksampler import KSampler
@@ -20,6 +21,7 @@ NODES = [
     PickNoise,
     ReferringMaskControl,
     KSampler,
+    ConceptMasks,
     CountCaptions,
     RoleCheck,
 ]

@@ -1,9 +1,10 @@
 import comfy.samplers
 from comfy.model_patcher import ModelPatcher
-from comfy_api.latest import io, ui
+from comfy_api.latest import io
 
 from . import inputs, sockets
 from .host.conditioning import Conditioning
+from .host.displays import sampler_display, with_lasting_display
 from .host.noise import Latent, Ranking
 from .host.sampling import Noise, SamplerSettings, render, starting_noises
 
@@ -12,7 +13,7 @@ class KSampler(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
         stock = comfy.samplers.KSampler
-        return io.Schema(
+        schema = io.Schema(
             node_id="PiCoKSampler",
             display_name="PiCo KSampler",
             category=sockets.CATEGORY,
@@ -45,6 +46,7 @@ class KSampler(io.ComfyNode):
                 io.String.Output("report", tooltip="The seeds used, and what the control found."),
             ],
         )
+        return with_lasting_display(schema)
 
     @classmethod
     def execute(
@@ -64,5 +66,5 @@ class KSampler(io.ComfyNode):
     ) -> io.NodeOutput:
         noises = starting_noises(seed, ranking, noise, batch=len(latent_image["samples"]))
         settings = SamplerSettings(steps, cfg, sampler_name, scheduler, denoise)
-        latent, masks, report, _ = render(model, positive, negative, latent_image, noises, settings)
-        return io.NodeOutput(latent, masks, report, ui=ui.PreviewText(report))
+        rendered = render(model, positive, negative, latent_image, noises, settings)
+        return io.NodeOutput(rendered.latent, rendered.masks, rendered.report, ui=sampler_display(rendered))

@@ -2,7 +2,7 @@ from typing import Any
 
 from comfy.model_patcher import ModelPatcher
 from comfy.sd import VAE
-from comfy_api.latest import io, ui
+from comfy_api.latest import io
 
 from ..pico_core.method import Method
 from ..pico_core.search import Score, SearchSettings
@@ -10,6 +10,7 @@ from ..pico_core.seeds import Candidates
 from ..pico_core.segmenter import Segmenter
 from . import inputs, sockets
 from .host.conditioning import Conditioning
+from .host.displays import scorer_display, with_lasting_display
 from .host.noise import Latent
 from .host.picking import pick
 from .host.previews import Scene
@@ -21,7 +22,7 @@ DEFAULT = SearchSettings()
 class NoiseScorer(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        return io.Schema(
+        schema = io.Schema(
             node_id="PiCoNoiseScorer",
             display_name="PiCo Noise Scorer",
             category=sockets.CATEGORY,
@@ -77,6 +78,7 @@ class NoiseScorer(io.ComfyNode):
                 io.String.Output("report", tooltip="The seeds and their scores."),
             ],
         )
+        return with_lasting_display(schema)
 
     @classmethod
     def execute(
@@ -97,6 +99,6 @@ class NoiseScorer(io.ComfyNode):
     ) -> io.NodeOutput:
         scene = Scene(model, positive, negative, latent_image, cfg, denoise)
         settings = SearchSettings(Method(method), score=Score(score), **advanced)
-        ranking, sheet, report, _ = pick(scene, vae, concepts, segmenter, candidates, settings)
-        best = ranking.noise(1)
-        return io.NodeOutput(ranking, best, best.seed, sheet, report, ui=ui.PreviewImage(sheet))
+        picked = pick(scene, vae, concepts, segmenter, candidates, settings)
+        best, display = picked.ranking.noise(1), scorer_display(picked, concepts.concepts)
+        return io.NodeOutput(picked.ranking, best, best.seed, picked.sheet, picked.report, ui=display)

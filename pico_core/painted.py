@@ -10,7 +10,7 @@ from .concepts import Concept
 
 def match_masks(masks: Tensor | None, names: str, concepts: Sequence[Concept]) -> dict[int, Tensor]:
     """Each mask, [height, width], by its concept's index. Without names they go to the concepts in order."""
-    named = [name.strip() for name in re.split("[,;，、\n]", names) if name.strip()]
+    named = concepts_named(names, concepts, "masks_for")
     if masks is None:
         if named:
             raise ValueError(
@@ -18,7 +18,7 @@ def match_masks(masks: Tensor | None, names: str, concepts: Sequence[Concept]) -
             )
         return {}
     masks = masks.reshape(-1, *masks.shape[-2:]).float().cpu().nan_to_num().clamp(0, 1)
-    owners = [_index_of(name, concepts) for name in named] or list(range(len(concepts)))[: len(masks)]
+    owners = named or list(range(len(concepts)))[: len(masks)]
     if len(set(owners)) != len(masks) or len(owners) != len(masks):
         listed = "; ".join(concepts[index].phrase for index in owners)
         raise ValueError(f"There are {len(masks)} masks for these concepts: {listed}. Give each one mask.")
@@ -28,14 +28,19 @@ def match_masks(masks: Tensor | None, names: str, concepts: Sequence[Concept]) -
     return dict(zip(owners, masks, strict=True))
 
 
-def _index_of(name: str, concepts: Sequence[Concept]) -> int:
+def concepts_named(names: str, concepts: Sequence[Concept], box: str) -> list[int]:
+    """The index of each concept listed in the input called `box`. A word of each is enough."""
+    return [_index_of(name.strip(), concepts, box) for name in re.split("[,;，、\n]", names) if name.strip()]
+
+
+def _index_of(name: str, concepts: Sequence[Concept], box: str) -> int:
     wanted, phrases = _words(name), [_words(concept.phrase) for concept in concepts]
     matches = [i for i, words in enumerate(phrases) if words == wanted] or [
         i for i, words in enumerate(phrases) if wanted <= words
     ]
     if len(matches) != 1:
         listed = "; ".join(concept.phrase for concept in concepts)
-        raise ValueError(f"{name!r} in masks_for fits {len(matches)} concepts, not one. They are: {listed}.")
+        raise ValueError(f"{name!r} in {box} fits {len(matches)} concepts, not one. They are: {listed}.")
     return matches[0]
 
 

@@ -24,7 +24,7 @@ def test_outputs_for_a_usual_prompt(sd1_clip):
     output = ConceptParser.execute(sd1_clip, "a (green:1.2) cross, a white triangle and a purple square")
     _, parsed, report = output.result
     assert report == "green cross\nwhite triangle\npurple square"
-    assert output.ui.as_dict() == {"text": (report,)}
+    assert output.ui["text"] == [report]
     assert parsed.text == "a green cross, a white triangle and a purple square"
     assert [concept.query for concept in parsed.concepts] == report.splitlines()
     assert parsed.positions.concepts == ((2, 3), (6, 7), (10, 11))
