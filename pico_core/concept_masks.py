@@ -33,7 +33,8 @@ def find_masks(
         report = "The masks are empty: the prompt has no concepts."
         return Found(torch.zeros(len(images), *size), images[..., :3], report)
     masks = torch.empty(len(images), len(concepts), *size)
-    overlays, lines = [], []
+    overlays: list[Tensor] = []
+    lines: list[str] = []
     for number, (image, own) in enumerate(zip(images.split(1), masks, strict=True), 1):
         maps = segmenter.look(image, [concept.query for concept in concepts.values()]).logits[0].sigmoid()
         for mask, probabilities in zip(own, maps, strict=True):

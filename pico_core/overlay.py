@@ -20,7 +20,7 @@ def with_masks(image: Image.Image, masks: Tensor, labels: Mapping[int, str]) -> 
     `labels` has one entry a mask, in order, under its concept's index.
     """
     pixels, side = torch.from_numpy(np.array(image)).float(), max(image.size)
-    size = max(side // 36, 14)
+    size = max(side // 36, min(side // 13, 14), 8)  # of the letters
     tags: list[tuple[int, int, int]] = []
     for index, mask in zip(labels, masks, strict=True):
         held = mask >= FOUND

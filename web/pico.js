@@ -7,10 +7,11 @@ const PANELS = {
   PiCoConceptParser: [110, "Run to see the concepts. To run this node alone, select it and press its ▶."],
   PiCoNoiseScorer: [170, "Run to see the seeds, best first."],
   PiCoKSampler: [130, "Run to see what the control did."],
-  PiCoConceptMasks: [70, "Run to see the masks."],
+  PiCoConceptMasks: [100, "Run to see the masks."],
 };
 const SPARE_HEIGHT = 100; // Past this, a taller node gives the room to its picture or its prompt.
-const showers = new WeakMap();
+const WIDTH = 380;
+const showByNode = new WeakMap();
 
 function addPanel(node, height, hint) {
   const content = element("div", "pico-content", element("p", "pico-hint", hint));
@@ -28,11 +29,12 @@ function addPanel(node, height, hint) {
     getMaxHeight: () => height + SPARE_HEIGHT,
   });
   widget.serialize = false;
+  node.setSize([Math.max(node.size[0], WIDTH), node.computeSize()[1]]);
 
   const show = (output) => {
     if (output?.pico) content.replaceChildren(...panelParts(output.pico[0], (text) => fillBox(node, text)));
   };
-  showers.set(node, show);
+  showByNode.set(node, show);
   const onExecuted = node.onExecuted;
   node.onExecuted = function (output) {
     onExecuted?.apply(this, arguments);
@@ -63,6 +65,6 @@ app.registerExtension({
   },
   // A change of tab or an undo builds the nodes anew.
   onNodeOutputsUpdated(outputs) {
-    for (const node of app.rootGraph.nodes) showers.get(node)?.(outputs[node.id]);
+    for (const node of app.rootGraph.nodes) showByNode.get(node)?.(outputs[node.id]);
   },
 });
