@@ -9,8 +9,7 @@ from typing import Any
 from playwright.sync_api import ConsoleMessage, Page, sync_playwright
 
 from .client import Client, Graph
-
-Template = dict[str, Any]  # a workflow as the frontend saves it
+from .templates import Template
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 NO_CHROMIUM = "Chromium is not on the PATH. On Debian: apt-get install chromium"
@@ -42,6 +41,14 @@ class Frontend:
 
     def load(self, template: Template) -> None:
         self.page.evaluate("text => app.loadGraphData(JSON.parse(text))", json.dumps(template))
+
+    def run(self) -> str:
+        """Presses Run, and gives the job's id."""
+        with self.page.expect_response(
+            lambda reply: reply.url.endswith("/api/prompt") and reply.request.method == "POST"
+        ) as reply:
+            self.page.get_by_test_id("queue-button").click()
+        return reply.value.json()["prompt_id"]
 
     def saved(self) -> Template:
         return self._exported("workflow")

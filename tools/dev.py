@@ -18,6 +18,8 @@ VERBS = {
     "parse": "print the concepts of each prompt in a JSON Lines file",
     "eval": "measure how often each method gets every object right",
     "bench": "measure what each method costs on the full-size architectures",
+    "workflows": "write the templates' API twins and thumbnails with the real frontend",
+    "archive": "build the registry's archive, into out/",
     "train": "train a part of the miniature",
     "roles": "count the triads of captions, merge tables, write the experiment's prompts, fit its ratings",
     "roles_counter": "measure the caption counter's accuracy, speed and memory",

@@ -11,12 +11,13 @@ from pathlib import Path
 
 import requests
 
+from .archive import copy_files, shipped_files
 from .client import Client
-from .environment import ROOT, host_folder
+from .environment import host_folder
 from .host import has_accelerator
 from .miniature import files
+from .templates import MINIATURE_TEMPLATE
 
-SHIPPED = ("nodes", "pico_core", "web", "workflows")
 START_SECONDS = 300
 
 
@@ -24,10 +25,15 @@ def install(base: Path) -> None:
     """Copy the pack and the miniature into a ComfyUI base folder. Models and outputs there stay."""
     pack = base / "custom_nodes" / "ComfyUI-PiCo"
     shutil.rmtree(pack, ignore_errors=True)
-    for folder in SHIPPED:
-        shutil.copytree(ROOT / folder, pack / folder)
-    shutil.copy(ROOT / "__init__.py", pack)
-    (pack.parent / "pico_miniature.py").write_text("from pico.tools.miniature.node import comfy_entrypoint\n")
+    copy_files(shipped_files(), pack)
+    install_miniature(base)
+
+
+def install_miniature(base: Path) -> None:
+    """Its loader node, its template and its segmenter."""
+    pack = base / "custom_nodes" / "PiCo-miniature"
+    shutil.copytree(MINIATURE_TEMPLATE.parent, pack / "workflows", dirs_exist_ok=True)
+    (pack / "__init__.py").write_text("from pico.tools.miniature.node import comfy_entrypoint\n")
     shutil.copytree(
         files.WEIGHTS / files.SEGMENTER, base / "models/clipseg" / files.SEGMENTER, dirs_exist_ok=True
     )
@@ -45,8 +51,14 @@ def command(base: Path, port: int) -> list[str]:
 
 @contextmanager
 def running(base: Path, *arguments: str) -> Iterator[Client]:
-    """The server's output goes to server.log in the base folder."""
     install(base)
+    with started(base, *arguments) as client:
+        yield client
+
+
+@contextmanager
+def started(base: Path, *arguments: str) -> Iterator[Client]:
+    """With whatever the base folder holds. The server's output goes to server.log there."""
     port, log = _free_port(), base / "server.log"
     with (
         log.open("wb") as output,

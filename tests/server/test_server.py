@@ -9,8 +9,10 @@ import pytest
 from pico.nodes.extension import NODES
 from pico.tools.client import WorkflowError, inputs_of, load_workflow, node_id
 from pico.tools.commands.demo import plain_twin
+from pico.tools.templates import FROZEN, SHIPPED_TEMPLATES, read, twin_of
 
 NODE_IDS = [node.define_schema().node_id for node in NODES]
+MINIATURE = {"folder": "miniature-clipseg", "width": 128, "height": 128, "steps": 6}
 
 
 @pytest.fixture
@@ -84,6 +86,16 @@ def test_the_stages_work_among_stock_samplers(client, graph):
     assert not same_pixels(second, ours)
 
 
+def test_before_and_after_share_one_seed(client):
+    graph = changed(load_workflow("before_after"), MINIATURE | {"strength": 0, "ratio": 1})
+    graph["1"] = load_workflow("miniature")["1"]
+    outputs = client.run(graph)
+    before, *after = (
+        client.images(outputs[k])[0] for k, n in graph.items() if n["class_type"] == "SaveImage"
+    )
+    assert [same_pixels(before, image) for image in after] == [True, True]
+
+
 def test_cancel_stops_the_search(client, graph):
     inputs_of(graph, "PiCoNoiseCandidates")["ratio"] = 1
     client.run(graph)  # With all else cached, the search is the first thing to run.
@@ -102,19 +114,33 @@ def test_a_missing_segmenter_is_an_error_with_a_remedy(client, graph):
         client.run(graph)
 
 
-@pytest.mark.parametrize(
-    ("workflow", "family"), [("sd15", "SD15"), ("paper", "SD20"), ("sdxl", "SDXL"), ("sdxl_lora", "SDXL")]
-)
-def test_each_shipped_workflow_runs_and_the_control_changes_its_image(client, workflow, family):
-    graph = load_workflow(workflow)
-    inputs_of(graph, "CheckpointLoaderSimple")["ckpt_name"] = f"{family}.ckpt"
-    inputs_of(graph, "PiCoSegmenterLoader")["folder"] = "miniature-clipseg"
-    inputs_of(graph, "EmptyLatentImage").update(width=64, height=64)
-    inputs_of(graph, "PiCoNoiseCandidates")["ratio"] = 2
-    inputs_of(graph, "PiCoKSampler")["steps"] = 4
-    inputs_of(graph, "PiCoReferringMaskControl")["validation"] = False
-    if workflow == "sdxl_lora":
-        inputs_of(graph, "LoraLoader")["lora_name"] = "random.safetensors"
-    (controlled,) = saved(client, graph)
-    inputs_of(graph, "PiCoReferringMaskControl")["strength"] = 0
-    assert not same_pixels(saved(client, graph)[0], controlled)
+def distinct_workflows():
+    """Today's, and the frozen ones that differ. Sorted by family, so that each checkpoint loads once."""
+    found = {}
+    for file in [*SHIPPED_TEMPLATES, *sorted(FROZEN.glob("*/*.json"))]:
+        graph = read(twin_of(file))
+        family = "SDXL" if file.stem.startswith("sdxl") else "SD20" if file.stem == "paper" else "SD15"
+        found.setdefault(json.dumps(graph), pytest.param(family, graph, id=f"{file.parent.name}/{file.stem}"))
+    return sorted(found.values(), key=lambda case: case.values[0])
+
+
+@pytest.mark.parametrize(("family", "workflow"), distinct_workflows())
+def test_each_shipped_workflow_runs_and_pico_changes_its_image(client, family, workflow):
+    stand_ins = {
+        "ckpt_name": f"{family}.ckpt",
+        "lora_name": "random.safetensors",
+        "folder": "miniature-clipseg",
+    }
+    # Validation would discard all that the miniature's segmenter finds in these images.
+    small = {"width": 64, "height": 64, "ratio": 2, "steps": 4, "validation": False}
+    ours = saved(client, changed(workflow, stand_ins | small))
+    other = saved(client, changed(workflow, stand_ins | small | {"strength": 0, "rank": 2}))
+    assert not same_pixels(ours[0], other[0])
+
+
+def changed(graph, values):
+    """Every input of these names takes the value."""
+    return {
+        key: node | {"inputs": {name: values.get(name, value) for name, value in node["inputs"].items()}}
+        for key, node in graph.items()
+    }

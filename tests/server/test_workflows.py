@@ -1,13 +1,11 @@
 """The templates hold widget values by position. Read against today's nodes, they must give their twins."""
 
-import json
-
 import pytest
 
-from pico.tools.client import load_workflow
-from pico.tools.environment import ROOT
+from pico.tools.archive import version
+from pico.tools.templates import FROZEN, SHIPPED_TEMPLATES, TEMPLATES, read, twin_of
 
-TEMPLATES = sorted((ROOT / "workflows").glob("*.json"))
+RELEASED = sorted(FROZEN.glob("*/*.json"))
 WIDGET_TYPES = ("INT", "FLOAT", "STRING", "BOOLEAN", "COMBO")
 
 
@@ -37,12 +35,41 @@ def as_api(template, client):
     return graph
 
 
-@pytest.mark.parametrize("file", TEMPLATES, ids=lambda file: file.stem)
+def label(file):
+    return f"{file.parent.name}/{file.stem}"
+
+
+@pytest.mark.parametrize("file", TEMPLATES + RELEASED, ids=label)
 def test_a_template_equals_its_twin(client, file):
-    twin = {key: (node["class_type"], node["inputs"]) for key, node in load_workflow(file.stem).items()}
-    assert as_api(json.loads(file.read_text("utf-8")), client) == twin
+    twin = {key: (node["class_type"], node["inputs"]) for key, node in read(twin_of(file)).items()}
+    assert as_api(read(file), client) == twin
 
 
-def test_the_template_browser_lists_them(client):
+def test_this_version_has_frozen_copies():
+    frozen = {file.name for file in RELEASED if file.parent.name == version()}
+    assert frozen == {file.name for file in SHIPPED_TEMPLATES}, "Run tools/dev.py workflows --freeze"
+
+
+def test_the_template_browser_lists_them_with_thumbnails(client):
     listed = client.get("/workflow_templates").json()["ComfyUI-PiCo"]
-    assert set(listed) == {file.stem for file in TEMPLATES} >= {"paper", "sd15", "sdxl", "sdxl_lora"}
+    assert set(listed) == {file.stem for file in SHIPPED_TEMPLATES} >= {"paper", "sd15", "sdxl", "sdxl_lora"}
+    for name in listed:
+        assert client.get(f"/api/workflow_templates/ComfyUI-PiCo/{name}.jpg").content.startswith(b"\xff\xd8")
+
+
+@pytest.mark.parametrize("file", SHIPPED_TEMPLATES, ids=label)
+def test_a_template_has_a_note_groups_and_a_link_for_each_model(file):
+    template = read(file)
+    (note,) = (node for node in template["nodes"] if node["type"] == "MarkdownNote")
+    for node in template["nodes"]:
+        assert node is note or sum(holds(group, node) for group in template["groups"]) == 1
+        if node["type"] in ("CheckpointLoaderSimple", "LoraLoader"):
+            (model,) = node["properties"]["models"]
+            assert model["name"] == node["widgets_values"][0] == model["url"].rpartition("/")[2]
+            assert model["url"] in note["widgets_values"][0]
+
+
+def holds(group, node):
+    left, top, width, height = group["bounding"]
+    (x, y), (across, down) = node["pos"], node["size"]
+    return left <= x <= left + width - across and top <= y <= top + height - down

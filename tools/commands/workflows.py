@@ -1,0 +1,65 @@
+"""Write each template's API twin and thumbnail, and the README's screenshot, with the real frontend."""
+
+import argparse
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+from .. import browser, screenshots, server
+from ..archive import version
+from ..client import Client
+from ..environment import ROOT, announce
+from ..templates import FROZEN, MINIATURE_TEMPLATE, SHIPPED_TEMPLATES, TEMPLATES, read, twin_of
+
+SCREENSHOT = ROOT / "docs" / "images" / "screenshot.png"
+
+
+def main(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--freeze", action="store_true", help="also keep this version's copies for the tests")
+    options = parser.parse_args(arguments)
+    frozen = FROZEN / version()
+    if browser.CHROMIUM is None:
+        parser.error(browser.NO_CHROMIUM)
+    if options.freeze and frozen.exists():
+        parser.error(f"{frozen} exists, and a release's copies never change. Raise the version first")
+
+    with tempfile.TemporaryDirectory() as base:
+        _name_the_models(Path(base))
+        with server.running(Path(base)) as client, browser.opened(client, *screenshots.WINDOW) as frontend:
+            for file in TEMPLATES:
+                _export(frontend, file)
+            _screenshot(frontend, client)
+    if options.freeze:
+        shutil.copytree(
+            ROOT / "workflows", frozen, ignore=shutil.ignore_patterns("*.jpg", MINIATURE_TEMPLATE.name)
+        )
+    return 0
+
+
+def _name_the_models(base: Path) -> None:
+    """Empty files, so that the frontend does not draw the loaders in red."""
+    for node in (node for file in TEMPLATES for node in read(file)["nodes"]):
+        for model in node["properties"].get("models", ()):
+            (base / "models" / model["directory"]).mkdir(parents=True, exist_ok=True)
+            (base / "models" / model["directory"] / model["name"]).touch()
+
+
+def _export(frontend: browser.Frontend, file: Path) -> None:
+    announce(f"Exporting {file.name}")
+    template = read(file)
+    screenshots.show(frontend, template)
+    twin = json.dumps(frontend.api_format(), indent=2, ensure_ascii=False)
+    twin_of(file).write_text(f"{twin}\n", "utf-8", newline="\n")
+    if file in SHIPPED_TEMPLATES:
+        screenshots.thumbnail(frontend, template).save(file.with_suffix(".jpg"), quality=85)
+
+
+def _screenshot(frontend: browser.Frontend, client: Client) -> None:
+    template = read(MINIATURE_TEMPLATE)
+    frontend.use_nodes_2(True)
+    screenshots.show(frontend, template)
+    client.wait(frontend.run())
+    groups = [group for group in template["groups"] if group["title"] in ("Prompt", "Pick a seed", "Image")]
+    screenshots.picture_of(frontend, groups).save(SCREENSHOT, optimize=True)
