@@ -25,7 +25,7 @@ from .pictures import THUMBNAIL_SIDE
 from .search import Scored
 
 MAX_TILES = 40
-COLUMNS = 5
+MAX_COLUMNS = 6
 STEPS_SHOWN = 4
 BAR = 12
 TILE_WIDTH = THUMBNAIL_SIDE + 2 * MARGIN
@@ -36,7 +36,8 @@ Look = tuple[int, Tensor, Tensor]  # step, image [height, width, 3], masks [heig
 def contact_sheet(ranked: Sequence[Scored], names: Sequence[str], wanted: int) -> Tensor:
     """Best first, with the chosen framed and a bar for each concept: [1, height, width, 3]."""
     tiles = [_seed_tile(rank, entry, rank <= wanted) for rank, entry in enumerate(ranked[:MAX_TILES], 1)]
-    return _sheet(tiles, names, min(len(tiles), COLUMNS))
+    rows = math.ceil(len(tiles) / MAX_COLUMNS)
+    return _sheet(tiles, names, math.ceil(len(tiles) / rows))
 
 
 def steps_sheet(runs: Sequence[Sequence[Look]], names: Sequence[str]) -> Tensor:

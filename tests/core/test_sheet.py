@@ -28,7 +28,7 @@ def ranked(count, peaks=(1.0, 1.0)):
 
 def test_previews_are_in_reading_order_up_to_the_limit():
     sheet = contact_sheet(ranked(MAX_TILES + 1), NAMES, 1)
-    corners = [where(sheet, (200 + i, 0, 1))[0] for i in (0, 1, 4, 5, MAX_TILES - 1)]
+    corners = [where(sheet, (200 + i, 0, 1))[0] for i in (0, 1, 5, 6, MAX_TILES - 1)]
     assert corners == sorted(corners)
     assert not where(sheet, (200 + MAX_TILES, 0, 1))
 
