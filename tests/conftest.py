@@ -21,6 +21,14 @@ def inference_mode():
         yield
 
 
+@pytest.fixture(autouse=True)
+def forget_freed_models():
+    """Tests have no node cache to keep patchers alive, and a freed one slows every later load."""
+    from comfy.model_management import current_loaded_models as loaded
+
+    loaded[:] = [entry for entry in loaded if not entry.is_dead()]
+
+
 @pytest.fixture(scope="session")
 def rig():
     """The miniature, at few steps."""
@@ -28,3 +36,7 @@ def rig():
 
     with torch.inference_mode():
         return miniature_rig().but(steps=8)
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "gpu: needs a GPU, and is skipped without one")

@@ -10,13 +10,10 @@ from torch import Tensor
 class EvaluationCounter:
     """One evaluation is one image through the model once, so a guided step takes two."""
 
-    def __init__(self) -> None:
+    def __init__(self, own_clone: ModelPatcher) -> None:
+        # No further clone: the host loses track of a model when a clone and its parent are freed together.
         self.evaluations = 0
-
-    def watching(self, model: ModelPatcher) -> ModelPatcher:
-        watched = model.clone()
-        watched.add_wrapper(WrappersMP.APPLY_MODEL, self._count)
-        return watched
+        own_clone.add_wrapper(WrappersMP.APPLY_MODEL, self._count)
 
     def _count(self, executor: WrapperExecutor, x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
         self.evaluations += len(x)

@@ -41,3 +41,8 @@ def sampler_reloaded(guider: CFGGuider, latent_shape: Sequence[int]) -> Iterator
         memory_required=wanted + for_controlnets,
         minimum_memory_required=needed + for_controlnets,
     )
+
+
+def is_out_of_memory(error: Exception) -> bool:
+    """Some devices report it as a general error, and older hosts have no test for that."""
+    return isinstance(error, comfy.model_management.OOM_EXCEPTION) or "out of memory" in str(error).lower()

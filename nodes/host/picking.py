@@ -43,8 +43,8 @@ def pick(
             f"No search: the prompt has no concepts. Seed {candidates.seeds[0]} is used as given.",
             unscored,
         )
-    counter = EvaluationCounter()
-    model = counter.watching(without_control(scene.model))
+    model = without_control(scene.model)
+    counter = EvaluationCounter(model)
     scene = replace(scene, model=model, latent=fitted(scene.latent, model))
     images, *shape = scene.latent["samples"].shape
     decoder = choose_decoder(model, vae, settings.method, settings.tiny_decoder)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import comfy.model_management
 import comfy.sample
 import comfy.samplers
 import comfy.utils
@@ -19,6 +18,7 @@ from ...pico_core.preview_plan import TIMESTEPS, preview_plan
 from ...pico_core.search import BATCH, SearchSettings
 from .conditioning import Conditioning, varies_across_batch, with_text
 from .decoders import Decoder
+from .memory import is_out_of_memory
 from .noise import Latent, noise_of_each
 from .prompt import ParsedPrompt
 
@@ -62,7 +62,7 @@ class HostPreviewer:
             try:
                 latents.extend(self._denoise(remaining[: self._batch], positive))
             except Exception as error:
-                if not comfy.model_management.is_oom(error) or self._batch == 1:
+                if not is_out_of_memory(error) or self._batch == 1:
                     raise
                 self._batch //= 2
         return self._decoder(torch.stack(latents))
@@ -88,11 +88,14 @@ class HostPreviewer:
         self, model: Any, x: Tensor, sigmas: Tensor, extra_args: dict[str, Any], **_: Any
     ) -> Tensor:
         """The last step goes to noise level 0, which gives the predicted clean image."""
-        steps = iter(self._plan)
+        steps, cfg = iter(self._plan), self._scene.cfg
 
-        def predict(*args: Any, **kwargs: Any) -> Tensor:
-            model.inner_model.set_cfg(self._scene.cfg if next(steps).guided else 1.0)
-            predicted = model(*args, **kwargs)
+        def predict(x: Tensor, sigma: Tensor, model_options: dict[str, Any], **rest: Any) -> Tensor:
+            guided = next(steps).guided or cfg == 1
+            model.inner_model.set_cfg(cfg if guided else 1.0)
+            if not guided:  # Guidance patches, such as APG, would work on a negative that was never run.
+                model_options = {name: option for name, option in model_options.items() if "cfg" not in name}
+            predicted = model(x, sigma, model_options=model_options, **rest)
             self._progress.update(len(x))
             return predicted
 

@@ -58,8 +58,8 @@ def render(
     latent = fitted(latent, model)
     starts = [noise.generate_noise(latent) for noise in noises]
     progress = latent_preview.prepare_callback(model, len(noises) * settings.steps)
-    counter = EvaluationCounter()
-    model = counter.watching(model)
+    model = model.clone()
+    counter = EvaluationCounter(model)
     batches: list[Tensor] = []
     journals = [Journal() for _ in noises]
 

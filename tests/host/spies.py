@@ -59,3 +59,18 @@ def watch_noise(model):
     watched = model.clone()
     watched.add_wrapper(WrappersMP.OUTER_SAMPLE, record)
     return watched, noises
+
+
+class Meddling:
+    """The real segmenter, with something done to the host before each look."""
+
+    def __init__(self, segmenter, meddle):
+        self.segmenter, self.meddle = segmenter, meddle
+
+    def look(self, images, queries):
+        self.meddle()
+        return self.segmenter.look(images, queries)
+
+
+def same(a, b):
+    return torch.equal(a["samples"], b["samples"])

@@ -6,13 +6,9 @@ import nodes as stock
 import pytest
 import torch
 
-from pico.tests.host.spies import Halves, watch_attention
+from pico.tests.host.spies import Halves, Meddling, same, watch_attention
 
 METHODS = ["balanced", "paper"]
-
-
-def same(a, b):
-    return torch.equal(a["samples"], b["samples"])
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -93,17 +89,6 @@ def test_the_paper_segments_the_noisy_latent_at_unit_variance(rig):
     rig.sample_stock(model=model, cfg=1.0)
     assert calls[0]["x"].std() == pytest.approx(1, abs=0.1)
     torch.testing.assert_close(segmenter.images[1], rig.vae.decode(calls[1]["x"]))
-
-
-class Meddling:
-    """The real segmenter, with something done to the host before each look."""
-
-    def __init__(self, segmenter, meddle):
-        self.segmenter, self.meddle = segmenter, meddle
-
-    def look(self, images, queries):
-        self.meddle()
-        return self.segmenter.look(images, queries)
 
 
 def test_no_state_outlives_a_run_even_a_cancelled_one(rig):

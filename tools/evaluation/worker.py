@@ -25,8 +25,8 @@ class Worker:
     @torch.inference_mode()
     def __init__(self, setting: Setting) -> None:
         comfy.utils.set_progress_bar_enabled(False)
-        rig, self._counter = _rig(setting), EvaluationCounter()
-        self._rig = rig.but(model=self._counter.watching(rig.model))
+        self._rig = _rig(setting)
+        self._counter = EvaluationCounter(self._rig.model)
         self._detector = DetectorJudge() if setting.checkpoint else None
 
     @torch.inference_mode()
