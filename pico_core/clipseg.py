@@ -12,7 +12,7 @@ from .segmenter import Sighting
 class ClipSeg(nn.Module):
     def __init__(self, folder: Path) -> None:
         # Imported here, because they would slow ComfyUI's start.
-        from transformers import CLIPSegForImageSegmentation, CLIPTokenizer, ViTImageProcessor
+        from transformers import AutoTokenizer, CLIPSegForImageSegmentation, ViTImageProcessor
 
         super().__init__()
         self.network, loading = CLIPSegForImageSegmentation.from_pretrained(
@@ -20,7 +20,7 @@ class ClipSeg(nn.Module):
         )
         if loading["missing_keys"]:
             raise ValueError(f"its weights lack {len(loading['missing_keys'])} of CLIPSeg's tensors")
-        self.tokenizer = CLIPTokenizer.from_pretrained(folder, local_files_only=True)
+        self.tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True, trust_remote_code=False)
         if len(self.tokenizer) < self.network.config.text_config.vocab_size:
             raise ValueError("its tokenizer files are missing, or belong to another model")
         self.processor = ViTImageProcessor.from_pretrained(folder, local_files_only=True)

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from itertools import count
 
-DEFAULT_RATIO = 11  # the most that keeps a run within 1.5 plain renders
+DEFAULT_RATIO = 11  # the most that keeps a 50-step run within 1.5 plain renders
 PAPER_RATIO = 10
 MAX_CANDIDATES = 1000
 SEED_BYTES = 4  # torch's CPU generator reads no more of a seed

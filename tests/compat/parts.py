@@ -28,7 +28,7 @@ def with_image_prompt(model):
     """Owns a cross-attention slot and adds a term of its own, as IPAdapter does."""
     model = model.clone()
     model.set_model_attn2_replace(
-        lambda q, k, v, options: (explicit_attention(q, k, v, options["n_heads"]) + 0.1).to(q), "middle", 0
+        lambda q, k, v, options: (explicit_attention(q, k, v, options["n_heads"]) + 0.1).to(q), "input", 3
     )
     return model
 

@@ -3,13 +3,14 @@
 import hashlib
 import json
 import shutil
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import comfy.model_management
 import comfy.utils
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import constants, file_download
 
 from pico.nodes.host import segmenter_files
 from pico.nodes.host.segmenter_files import DEFAULT_FOLDER, DEFAULT_REPOSITORY, FILES, folder_names, locate
@@ -48,6 +49,11 @@ class Hub(BaseHTTPRequestHandler):
         pass
 
 
+def loopback_only(host, *args, resolve=socket.getaddrinfo, **kwargs):
+    assert host == "127.0.0.1", f"the client went past the stand-in hub, to {host}"
+    return resolve(host, *args, **kwargs)
+
+
 @pytest.fixture(autouse=True)
 def hub(monkeypatch, tmp_path):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
@@ -56,10 +62,13 @@ def hub(monkeypatch, tmp_path):
         address = f"http://127.0.0.1:{server.server_port}"
         files = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, address)
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", files)
+        # Older clients keep a copy of their own.
+        monkeypatch.setattr(file_download, "HUGGINGFACE_CO_URL_TEMPLATE", files, raising=False)
         monkeypatch.setattr(constants, "ENDPOINT", address)
         monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        monkeypatch.setenv("no_proxy", "*")
+        monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
         yield server
         server.shutdown()
     shutil.rmtree(segmenter_files.roots()[0], ignore_errors=True)

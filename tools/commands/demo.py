@@ -19,7 +19,7 @@ from ..miniature.scenes import Thing, caption
 
 BASE = DEV / "demo"
 PICTURE = ROOT / "out" / "demo.png"
-# Written before any was rendered. A prompt's seed is its number, from 1.
+# Each pair is asked for in both orders. A prompt's seed is its number, from 1: none is chosen by result.
 PAIRS = (
     ("red circle", "blue square"),
     ("green triangle", "yellow circle"),
@@ -34,7 +34,8 @@ PAIRS = (
     ("yellow cross", "blue triangle"),
     ("white circle", "red cross"),
 )
-SCENES = {caption(things): things for things in ([Thing(*name.split()) for name in pair] for pair in PAIRS)}
+ASKED = [[Thing(*name.split()) for name in pair[::order]] for order in (1, -1) for pair in PAIRS]
+SCENES = {caption(things): things for things in ASKED}
 CHECKPOINT_PROMPTS = (
     "a blue apple and a green vase",
     "a red book and a yellow clock",
