@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from .concepts import Concept
+from .fusion import Pair, fusion
 from .method import Method
 from .pictures import thumbnails
 from .scores import concept_score, intensity, itm_score
@@ -57,6 +58,7 @@ def rank_seeds(
     candidates: Candidates,
     text: str,
     concepts: Sequence[Concept],
+    apart: Sequence[Pair],
     previewer: Previewer,
     segmenter: Segmenter,
     settings: SearchSettings,
@@ -71,7 +73,7 @@ def rank_seeds(
             alone = [segmenter.look(previewer.preview(seeds, c), [c.query]).logits for c in concepts]
             logits = torch.cat(alone, dim=1)
         itm, probabilities = itm_score(embeddings, segmenter.embed(text)), logits.sigmoid()
-        totals = noise_score(itm, probabilities, settings)
+        totals = noise_score(itm, probabilities, settings, apart)
         peaks = map(tuple, intensity(probabilities).tolist())
         scored += map(Scored, seeds, totals.tolist(), itm.tolist(), peaks, thumbnails(images[..., :3]))
     if all(math.isnan(entry.score) for entry in scored):
@@ -82,7 +84,11 @@ def rank_seeds(
     return sorted(scored, key=lambda entry: math.inf if math.isnan(entry.score) else -entry.score)
 
 
-def noise_score(itm: Tensor, probabilities: Tensor, settings: SearchSettings) -> Tensor:
-    """The ITM score plus every concept's score."""
+def noise_score(
+    itm: Tensor, probabilities: Tensor, settings: SearchSettings, apart: Sequence[Pair] = ()
+) -> Tensor:
+    """The ITM score plus every concept's score. `balanced` also marks down pairs that should be apart."""
     concepts = concept_score(probabilities, settings.delta, settings.percentile).sum(dim=1)
+    if settings.method == Method.BALANCED:
+        concepts = concepts - fusion(probabilities, apart)
     return {Score.BOTH: itm + concepts, Score.CONCEPTS: concepts, Score.ITM: itm}[settings.score]

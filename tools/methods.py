@@ -72,7 +72,7 @@ def _advance(
 def _scores(rig: Rig, images: Tensor) -> Tensor:
     logits, embeddings = rig.segmenter.look(images, [concept.query for concept in rig.concepts.concepts])
     itm = itm_score(embeddings, rig.segmenter.embed(rig.concepts.text))
-    return noise_score(itm, logits.sigmoid(), SearchSettings())
+    return noise_score(itm, logits.sigmoid(), SearchSettings(), rig.concepts.apart)
 
 
 METHODS: dict[str, Callable[[Rig, int], Tensor]] = {

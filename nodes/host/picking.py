@@ -49,7 +49,9 @@ def pick(
     images, *shape = scene.latent["samples"].shape
     decoder = choose_decoder(model, vae, settings.method, settings.tiny_decoder)
     previewer = HostPreviewer(scene, prompt, decoder, settings, len(candidates.seeds))
-    ranked = rank_seeds(candidates, prompt.text, prompt.concepts, previewer, segmenter, settings)
+    ranked = rank_seeds(
+        candidates, prompt.text, prompt.concepts, prompt.apart, previewer, segmenter, settings
+    )
 
     names = [concept.phrase for concept in prompt.concepts]
     heading = (

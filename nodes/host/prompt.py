@@ -6,6 +6,7 @@ import torch
 from comfy.sd import CLIP
 
 from ...pico_core.concepts import Concept
+from ...pico_core.fusion import Pair, listed_pairs
 from ...pico_core.parsing.parser import Parse
 
 
@@ -25,3 +26,7 @@ class ParsedPrompt:
     encodings: tuple[torch.Tensor, ...]  # the tensor of each CONDITIONING entry, [1, tokens, width]
     clip: CLIP
     parse: Parse  # before the concepts box and the limit, with the relations
+
+    @property
+    def apart(self) -> list[Pair]:
+        return listed_pairs(self.concepts, self.parse.prompt.readable)
