@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pico.pico_core.control import Cast, ControlSettings, look_schedule, steer
 from pico.pico_core.method import Method
 from pico.pico_core.rivalry import Layer
-from pico.pico_core.wsevens import exclusive_masks, free_space
+from pico.pico_core.weights import exclusive_masks, free_space
 
 # After conflict elimination: [0.8, 0, 0.2] and [0, 0.6, 0].
 LOGITS = torch.tensor([[[[0.8, 0.4, 0.2]], [[0.3, 0.6, 0.1]]]]).logit()
@@ -18,8 +18,8 @@ def steered(logits, settings):
     return steer(logits, Cast([Layer.THINGS] * logits.shape[1]), settings)
 
 
-def wsevens(logits=LOGITS, **settings):
-    return steered(logits, ControlSettings(**settings)).wsevens[0, :, 0]
+def weights(logits=LOGITS, **settings):
+    return steered(logits, ControlSettings(**settings)).weights[0, :, 0]
 
 
 def assert_close(actual, expected):
@@ -50,22 +50,22 @@ def test_eq12_and_13_multiply_the_inverted_masks():
         ({"strength": 0.5}, [[6.5, 0.5, 0.5 + 0.1 / 15], [0.5, 0.8, 0.5], [0.6, 0.7, 0.9]]),
     ],
 )
-def test_the_papers_wsevens(ablation, expected):
-    assert_close(wsevens(method=Method.PAPER, **ablation), expected)
+def test_the_papers_weights(ablation, expected):
+    assert_close(weights(method=Method.PAPER, **ablation), expected)
 
 
 def test_a_discarded_concept_keeps_its_tokens_and_holds_no_space():
     # The second concept peaks at logit 0.41, and any scatter is too much.
     settings = {"method": Method.PAPER, "alpha_high": -1}
-    assert_close(wsevens(**settings), [[12, 0.4 / 15, 0.2 / 15], [1, 1, 1], [0.2, 0.6, 0.8]])
-    assert torch.equal(wsevens(validation=False, **settings), wsevens(method=Method.PAPER))
+    assert_close(weights(**settings), [[12, 0.4 / 15, 0.2 / 15], [1, 1, 1], [0.2, 0.6, 0.8]])
+    assert torch.equal(weights(validation=False, **settings), weights(method=Method.PAPER))
 
 
 @pytest.mark.parametrize("method", Method)
 @given(st.integers(0, 2**32), st.integers(1, 6), st.floats(1, 50))
-def test_wsevens_are_bounded_by_gamma(method, seed, concepts, gamma):
+def test_weights_are_bounded_by_gamma(method, seed, concepts, gamma):
     logits = 8 * torch.randn(1, concepts, 5, 5, generator=torch.manual_seed(seed))
-    found = steered(logits, ControlSettings(method, gamma=gamma)).wsevens
+    found = steered(logits, ControlSettings(method, gamma=gamma)).weights
     assert 0 <= found.min() <= found.max() <= gamma + 1e-4
 
 
@@ -73,8 +73,8 @@ def test_wsevens_are_bounded_by_gamma(method, seed, concepts, gamma):
 @given(st.integers(0, 2**32))
 def test_each_image_is_steered_by_its_own_masks(method, seed):
     logits = 4 * torch.randn(3, 2, 5, 5, generator=torch.manual_seed(seed))
-    together = steered(logits, ControlSettings(method)).wsevens
-    torch.testing.assert_close(together[1:2], steered(logits[1:2], ControlSettings(method)).wsevens)
+    together = steered(logits, ControlSettings(method)).weights
+    torch.testing.assert_close(together[1:2], steered(logits[1:2], ControlSettings(method)).weights)
 
 
 def test_the_paper_looks_before_every_step():
