@@ -11,6 +11,7 @@ from ..pico_core.painted import match_masks
 from ..pico_core.segmenter import Segmenter
 from . import inputs, sockets
 from .host.control import with_control
+from .host.noise import Ranking
 from .host.prompt import ParsedPrompt
 
 DEFAULT = ControlSettings()
@@ -104,6 +105,12 @@ class ReferringMaskControl(io.ComfyNode):
                 inputs.number(
                     "beta_high", DEFAULT.beta_high, 0, 1, 0.01, "paper: amplify mask values from it (β_h)."
                 ),
+                sockets.Ranking.Input(
+                    "ranking",
+                    optional=True,
+                    tooltip="From PiCo Noise Scorer. With it, balanced eases off for a seed whose preview "
+                    "already shows every concept.",
+                ),
             ],
             outputs=[io.Model.Output("model", tooltip="For any sampler node.")],
         )
@@ -118,8 +125,9 @@ class ReferringMaskControl(io.ComfyNode):
         method: str,
         masks: Tensor | None = None,
         masks_for: str = "",
+        ranking: Ranking | None = None,
         **advanced: Any,
     ) -> io.NodeOutput:
         settings = ControlSettings(Method(method), **advanced)
         painted = match_masks(masks, masks_for, concepts.concepts)
-        return io.NodeOutput(with_control(model, vae, concepts, segmenter, settings, painted))
+        return io.NodeOutput(with_control(model, vae, concepts, segmenter, settings, painted, ranking))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import torch
@@ -100,6 +100,11 @@ def look_schedule(window: Sequence[float], settings: ControlSettings) -> list[fl
 def remembered(earlier: Tensor | None, logits: Tensor, settings: ControlSettings) -> Tensor:
     """Steering by the latest look alone makes two concepts take turns at crowding each other out."""
     return logits if earlier is None or settings.method == Method.PAPER else (earlier + logits) / 2
+
+
+def eased(settings: ControlSettings, previewed: Sequence[float]) -> ControlSettings:
+    """A preview is a look ahead. If it plainly showed every concept, steering can only spoil the image."""
+    return replace(settings, strength=settings.strength * float(need(torch.tensor([previewed]).nan_to_num())))
 
 
 def steer(logits: Tensor, cast: Cast, settings: ControlSettings) -> Steering:

@@ -22,7 +22,7 @@ def plain(rig: Rig, seed: int) -> Tensor:
 
 def pico(rig: Rig, seed: int, method: str = "balanced", pick: bool = True, control: bool = True) -> Tensor:
     ranking = rig.score(seed, method=method)[0] if pick else None
-    model = rig.control(method=method) if control else rig.model
+    model = rig.control(method=method, ranking=ranking) if control else rig.model
     return rig.decode(rig.sample(seed, model=model, ranking=ranking)[0])[0]
 
 

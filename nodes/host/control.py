@@ -1,6 +1,7 @@
 """The control as a patch on a MODEL."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,13 +12,15 @@ from comfy.samplers import CFGGuider
 from comfy.sd import VAE
 from torch import Tensor
 
-from ...pico_core.control import Cast, ControlSettings
+from ...pico_core.control import Cast, ControlSettings, eased
 from ...pico_core.findings import findings
+from ...pico_core.method import Method
 from ...pico_core.rivalry import layer_of
 from ...pico_core.segmenter import Segmenter
 from .control_run import Callback, Control, ControlRun
 from .decoders import choose_decoder
 from .journal import JOURNAL_KEY, Journal
+from .noise import Ranking, adds_noise
 from .prompt import ParsedPrompt
 
 KEY = "pico_control"
@@ -31,6 +34,7 @@ def with_control(
     segmenter: Segmenter,
     settings: ControlSettings,
     painted: Mapping[int, Tensor],
+    ranking: Ranking | None,
 ) -> ModelPatcher:
     """A clone with this control, in place of any that the model had."""
     if settings.strength == 0:
@@ -41,7 +45,9 @@ def with_control(
         _check_model(model)
         decoder = choose_decoder(model, vae, settings.method, settings.tiny_decoder)
         cast = Cast([layer_of(concept) for concept in prompt.concepts], painted)
-        wrapper = partial(_sample, Control(prompt, _token_groups(prompt), cast, decoder, segmenter, settings))
+        wrapper = partial(
+            _sample, Control(prompt, _token_groups(prompt), cast, decoder, segmenter, settings, ranking)
+        )
     patched = without_control(model)
     patched.add_wrapper_with_key(WrappersMP.SAMPLER_SAMPLE, KEY, wrapper)
     return patched
@@ -99,6 +105,8 @@ def _sample(
     *rest: Any,
 ) -> Tensor:
     journal = _journal(extra_args)
+    asked = control.settings.strength
+    control = _after_preview(control, executor.class_obj, extra_args["seed"], noise.shape)
     run = ControlRun(control, guider, sigmas, noise.shape)
     if reason := _why_idle(run, _refines(guider, sigmas, noise)):
         journal.warn(f"No control: {reason}.")
@@ -111,7 +119,18 @@ def _sample(
         guider, sigmas, extra_args | {"model_options": options}, run.watching(callback), noise, *rest
     )
     _record(journal, run, control, len(sigmas) - 1)
+    if (used := control.settings.strength) < asked - 0.005:
+        journal.note(f"The seed's preview showed every concept, so the strength was eased to {used:.2f}.")
     return samples
+
+
+def _after_preview(control: Control, sampler: Any, seed: int, shape: Sequence[int]) -> Control:
+    if control.ranking is None or control.cast.painted or control.settings.method == Method.PAPER:
+        return control
+    peaks = control.ranking.previewed(seed, shape)
+    if peaks is None or adds_noise(repr(getattr(sampler, "sampler_function", ""))):
+        return control
+    return replace(control, settings=eased(control.settings, peaks))
 
 
 def _refines(guider: CFGGuider, sigmas: Tensor, noise: Tensor) -> bool:

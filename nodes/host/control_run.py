@@ -18,6 +18,7 @@ from .conditioning import Entry, context_id, place_prompt
 from .decoders import Decoder
 from .journal import Look
 from .memory import sampler_reloaded
+from .noise import Ranking
 from .prompt import ParsedPrompt
 
 Callback = Callable[[int, Tensor, Tensor, int], None]
@@ -34,6 +35,7 @@ class Control:
     decoder: Decoder
     segmenter: Segmenter
     settings: ControlSettings
+    ranking: Ranking | None
 
 
 class ControlRun:

@@ -11,6 +11,12 @@ from torch import Tensor
 
 Latent = dict[str, Any]
 SIZE_HINTS = ("downscale_ratio_spacial", "downscale_ratio_temporal")
+STOCHASTIC = ("ancestral", "sde", "ddpm", "lcm", "seeds_", "sa_solver")
+
+
+def adds_noise(sampler_name: str) -> bool:
+    """Then the image strays from the preview of its starting noise."""
+    return any(mark in sampler_name for mark in STOCHASTIC)
 
 
 def fitted(latent: Latent, model: ModelPatcher) -> Latent:
@@ -32,6 +38,13 @@ class Ranking:
     wanted: int
     scored_shape: tuple[int, ...] | None  # of one latent; None when nothing was scored
     evaluations: int = 0  # of the model, spent on the search
+    peaks: tuple[tuple[float, ...], ...] = ()  # of each seed's preview, one a concept
+
+    def previewed(self, seed: int, shape: Sequence[int]) -> tuple[float, ...] | None:
+        """The peaks of the preview that foretells this run, if there was one."""
+        if seed in self.seeds and tuple(shape) == (1, *(self.scored_shape or ())):
+            return self.peaks[self.seeds.index(seed)]
+        return None
 
     def noise(self, rank: int) -> "PickedNoise":
         if not 1 <= rank <= len(self.seeds):

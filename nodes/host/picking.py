@@ -58,8 +58,9 @@ def pick(
         f"Ranked {len(ranked)} seeds ({settings.method.value}) in {counter.evaluations} model evaluations, "
         f"decoding with {decoder.name}."
     )
+    seeds, peaks = zip(*((entry.seed, entry.peaks) for entry in ranked), strict=True)
     return Picked(
-        Ranking(tuple(entry.seed for entry in ranked), candidates.wanted, tuple(shape), counter.evaluations),
+        Ranking(seeds, candidates.wanted, tuple(shape), counter.evaluations, peaks),
         contact_sheet(ranked, names, max(candidates.wanted, images)),
         "\n".join([heading, *_cautions(scene, prompt), "", *_table(ranked, names)]),
         ranked,

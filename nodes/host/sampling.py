@@ -16,10 +16,9 @@ from torch.nn import functional
 from .conditioning import Conditioning
 from .cost import EvaluationCounter
 from .journal import JOURNAL_KEY, Journal
-from .noise import Latent, PickedNoise, Ranking, fitted
+from .noise import Latent, PickedNoise, Ranking, adds_noise, fitted
 
 Noise = Any  # the host's NOISE: anything with `seed` and `generate_noise`
-ADDS_NOISE = ("ancestral", "sde", "ddpm", "lcm", "seeds_", "sa_solver")  # in a sampler's name
 
 
 @dataclass(frozen=True)
@@ -116,7 +115,7 @@ def _search_notes(noise: Noise, plain: int, settings: SamplerSettings) -> list[s
         f"Cost: {(plain + noise.evaluations) / plain:.2f}× a plain render in model evaluations "
         f"({noise.evaluations} to search, {plain} to render), besides decoding and segmenting."
     ]
-    if any(mark in settings.sampler_name for mark in ADDS_NOISE):
+    if adds_noise(settings.sampler_name):
         notes.append(
             f"{settings.sampler_name} adds new noise at each step, so the image strays from its preview and "
             "picking gains little. euler and dpmpp_2m keep to the preview."

@@ -7,7 +7,7 @@ import torch
 from comfy.patcher_extension import WrappersMP
 
 from pico.nodes.pick_noise import PickNoise
-from pico.tests.host.spies import Halves, watch_attention, watch_noise
+from pico.tests.host.spies import Halves, same, watch_attention, watch_noise
 
 
 @pytest.mark.parametrize("size", [(128, 128), (72, 72), (520, 56)])
@@ -111,3 +111,14 @@ def test_noise_picked_for_another_size_is_refused(rig):
 def test_a_rank_past_the_end_is_refused(rig):
     with pytest.raises(ValueError, match="the ranking holds 2 seeds"):
         PickNoise.execute(rig.but(ratio=2).score(0)[0], 3)
+
+
+def test_the_control_eases_off_only_for_a_run_that_a_good_preview_foretells(rig):
+    ranking, _, seed, _, _ = rig.but(ratio=2).score(0, segmenter=Halves())
+    eased, full = (rig.control(segmenter=Halves(logit=2), ranking=given) for given in (ranking, None))
+    assert same(rig.sample_stock(seed, model=eased), rig.sample_stock(seed))
+    assert "eased to 0.00" in rig.sample(model=eased, ranking=ranking)[2]
+    small = {"samples": torch.zeros(1, 4, 8, 8)}
+    for change in ({"seed": seed + 1}, {"sampler_name": "euler_ancestral"}, {"latent_image": small}):
+        given = {"seed": seed} | change
+        assert same(rig.sample_stock(model=eased, **given), rig.sample_stock(model=full, **given))
