@@ -118,6 +118,6 @@ def _search_notes(noise: Noise, plain: int, settings: SamplerSettings) -> list[s
     if adds_noise(settings.sampler_name):
         notes.append(
             f"{settings.sampler_name} adds new noise at each step, so the image strays from its preview and "
-            "picking gains little. euler and dpmpp_2m keep to the preview."
+            "picking does not help. euler and dpmpp_2m keep to the preview."
         )
     return notes

@@ -29,7 +29,7 @@ def main(arguments: list[str]) -> int:
         "--size", type=int, default=512 if has_accelerator() else 192, help="image side, for timing"
     )
     parser.add_argument(
-        "--methods", nargs="+", choices=METHODS, default=TIMED, metavar="NAME", help="to time"
+        "--methods", nargs="*", choices=METHODS, default=TIMED, metavar="NAME", help="to time"
     )
     parser.add_argument("--candidates", nargs="*", type=int, default=[10, 100], help="searches to time")
     options = parser.parse_args(arguments)
