@@ -5,10 +5,10 @@ from itertools import permutations
 from pathlib import Path
 
 import comfy.sample
-import torch
 from torch import Tensor
 
 from ...nodes.host.conditioning import Conditioning
+from ...nodes.host.noise import noise_of_each
 from ...nodes.host.segmenter import HostSegmenter
 from ...pico_core.roles.prompts import study_prompt
 from ...pico_core.roles.triads import Triad
@@ -37,7 +37,7 @@ def asking_for(rig: Rig, triad: Triad) -> Rig:
 def sample(rig: Rig, seeds: Sequence[int], positive: Conditioning, negative: Conditioning) -> Tensor:
     """The latent that the stock KSampler gives for each seed, in one batch."""
     empty = rig.latent["samples"]
-    noise = torch.cat([comfy.sample.prepare_noise(empty, seed) for seed in seeds])
+    noise = noise_of_each(seeds, rig.latent)
     settings = rig.steps, rig.cfg, rig.sampler_name, rig.scheduler
     return comfy.sample.sample(
         rig.model, noise, *settings, positive, negative, empty.expand_as(noise), disable_pbar=True

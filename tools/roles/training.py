@@ -9,16 +9,16 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..miniature import files
-from ..miniature.architecture import TOKEN_TABLE, build_clip, build_denoiser
+from ..miniature.architecture import TOKEN_TABLE, build_clip
 from ..miniature.autoencoder import DOWNSCALE, to_latent
 from ..miniature.loading import load_clip
 from ..miniature.scenes import IMAGE_SIZE, paint
+from ..miniature.training.denoiser import UNCAPTIONED, denoising_loss, untrained
 from ..miniature.training.loop import fit, initialise, save
 from .model import IMAGE_ENCODER, RECIPE, UNET, build_image_encoder
 from .world import corpus, stage
 
 CLIP_STEPS = 800
-UNCAPTIONED = 0.1
 
 
 def draw_batch(size: int, rng: random.Random) -> tuple[Tensor, list[str]]:
@@ -59,23 +59,14 @@ def train_unet(folder: Path, steps: int = RECIPE.steps) -> None:
     torch.manual_seed(RECIPE.seed)
     rng = random.Random(RECIPE.seed)
     encode = cache(load_clip(folder).encode)
-    model = build_denoiser(RECIPE)
+    model = untrained(RECIPE)
     unet = model.diffusion_model
-    initialise(unet)
-    for name, parameter in unet.named_parameters():
-        if any(output in name for output in ("out_layers.3.", "proj_out.", "out.2.")):
-            parameter.detach().zero_()
 
     def next_loss() -> Tensor:
         with torch.no_grad():
             clean, captions = draw_batch(32, rng)
             context = torch.cat([encode("" if rng.random() < UNCAPTIONED else text) for text in captions])
-        timesteps = (torch.rand(len(clean)) ** 0.75 * 1000).long()  # Layout is decided at high noise.
-        sigma = model.model_sampling.sigmas[timesteps].view(-1, 1, 1, 1)
-        noise, scale = torch.randn_like(clean), (sigma**2 + 1).rsqrt()
-        with torch.autocast("cpu", torch.bfloat16):
-            v = unet((clean + sigma * noise) * scale, timesteps.float(), context, transformer_options={})
-        return functional.mse_loss(v.float(), (noise - sigma * clean) * scale)
+        return denoising_loss(model, clean, context)
 
     fit(unet, next_loss, steps, rate=3e-3)
     save(unet.state_dict(), folder / UNET)

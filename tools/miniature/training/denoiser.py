@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import torch
+from comfy.model_base import BaseModel
 from torch import Tensor
 from torch.nn import functional
 
@@ -31,17 +32,34 @@ def shown_for(named: list[Thing], recipe: Recipe, rng: random.Random) -> list[Th
     return shown
 
 
-def train(folder: Path, recipe_name: str, steps: int | None = None) -> None:
-    recipe = RECIPES[recipe_name]
-    torch.manual_seed(recipe.seed)
-    rng = random.Random(recipe.seed)
-    encode = cache(load_clip(folder).encode)
+def untrained(recipe: Recipe) -> BaseModel:
     model = build_denoiser(recipe)
     unet = model.diffusion_model
     initialise(unet)
     for name, parameter in unet.named_parameters():
         if any(output in name for output in ("out_layers.3.", "proj_out.", "out.2.")):
             parameter.detach().zero_()
+    return model
+
+
+def denoising_loss(model: BaseModel, clean: Tensor, context: Tensor) -> Tensor:
+    timesteps = (torch.rand(len(clean)) ** 0.75 * 1000).long()  # Layout is decided at high noise.
+    sigma = model.model_sampling.sigmas[timesteps].view(-1, 1, 1, 1)
+    noise, scale = torch.randn_like(clean), (sigma**2 + 1).rsqrt()
+    with torch.autocast("cpu", torch.bfloat16):
+        v = model.diffusion_model(
+            (clean + sigma * noise) * scale, timesteps.float(), context, transformer_options={}
+        )
+    return functional.mse_loss(v.float(), (noise - sigma * clean) * scale)
+
+
+def train(folder: Path, recipe_name: str, steps: int | None = None) -> None:
+    recipe = RECIPES[recipe_name]
+    torch.manual_seed(recipe.seed)
+    rng = random.Random(recipe.seed)
+    encode = cache(load_clip(folder).encode)
+    model = untrained(recipe)
+    unet = model.diffusion_model
 
     def example() -> tuple[Tensor, Tensor]:
         named = random_things(rng, rng.choices([1, 2, 3], [2, 6, 2])[0])
@@ -51,13 +69,7 @@ def train(folder: Path, recipe_name: str, steps: int | None = None) -> None:
     def next_loss() -> Tensor:
         with torch.no_grad():
             images, context = map(torch.stack, zip(*(example() for _ in range(BATCH)), strict=True))
-        clean = to_latent(images, DOWNSCALE // 2)
-        timesteps = (torch.rand(BATCH) ** 0.75 * 1000).long()  # Layout is decided at high noise.
-        sigma = model.model_sampling.sigmas[timesteps].view(-1, 1, 1, 1)
-        noise, scale = torch.randn_like(clean), (sigma**2 + 1).rsqrt()
-        with torch.autocast("cpu", torch.bfloat16):
-            v = unet((clean + sigma * noise) * scale, timesteps.float(), context, transformer_options={})
-        return functional.mse_loss(v.float(), (noise - sigma * clean) * scale)
+        return denoising_loss(model, to_latent(images, DOWNSCALE // 2), context)
 
     def checkpoint() -> None:
         save(unet.state_dict(), folder / files.denoiser_file(recipe_name))
