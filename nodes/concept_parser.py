@@ -7,10 +7,12 @@ from ..pico_core.parsing.choice import MAX_CONCEPTS, choose_concepts
 from ..pico_core.parsing.engines import ENGINE_NAMES, load_engine
 from ..pico_core.parsing.parser import parse
 from . import sockets
+from .host.conditioning import encode
 from .host.displays import parser_display
 from .host.prompt import ParsedPrompt
 from .host.stanza_models import stanza_folder
-from .host.tokens import UnlocatableError, locate_concepts
+from .host.token_streams import UnlocatableError
+from .host.tokens import locate_concepts, notes_on
 
 
 class ConceptParser(io.ComfyNode):
@@ -85,11 +87,12 @@ class ConceptParser(io.ComfyNode):
             raise ValueError("The clip input is empty: this checkpoint has no text encoder. Use Load CLIP.")
         found = parse(prompt, load_engine(engine, stanza_folder()))
         choice = choose_concepts(found, concepts, max_concepts)
-        try:
-            positions, report = locate_concepts(clip, prompt, choice.concepts), choice.report()
-        except UnlocatableError as reason:
-            positions, report = None, choice.report(f"Attention control is not available: {reason}.")
-        conditioning = clip.encode_from_tokens_scheduled(clip.tokenize(prompt))
+        conditioning = encode(clip, prompt)
         encodings = tuple(encoding for encoding, _ in conditioning)
+        try:
+            positions = locate_concepts(clip, prompt, choice.concepts, encodings[0].shape[1])
+            report = choice.report(*notes_on(positions, choice.concepts))
+        except UnlocatableError as reason:
+            positions, report = None, choice.report(f"Picking works, but the control does not: {reason}.")
         parsed = ParsedPrompt(found.prompt.plain, choice.concepts, positions, encodings, clip, found)
         return io.NodeOutput(conditioning, parsed, report, ui=parser_display(prompt, choice.concepts, report))

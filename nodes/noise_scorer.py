@@ -30,7 +30,6 @@ class NoiseScorer(io.ComfyNode):
             inputs=[
                 io.Model.Input("model", tooltip="The model that will render the image, with its LoRAs."),
                 io.Conditioning.Input("positive", tooltip="The same as the sampler's."),
-                io.Conditioning.Input("negative", tooltip="The same as the sampler's."),
                 io.Latent.Input(
                     "latent_image", tooltip="The same as the sampler's: a seed suits one size only."
                 ),
@@ -38,6 +37,11 @@ class NoiseScorer(io.ComfyNode):
                 inputs.concepts(),
                 inputs.segmenter(),
                 sockets.Candidates.Input("candidates", tooltip="From PiCo Noise Candidates."),
+                io.Conditioning.Input(
+                    "negative",
+                    optional=True,
+                    tooltip="The same as the sampler's. Leave it unconnected if that has none, as with Flux.",
+                ),
                 inputs.method(
                     "balanced previews the whole prompt. paper also previews each concept alone, "
                     "at several times the cost."
@@ -85,7 +89,6 @@ class NoiseScorer(io.ComfyNode):
         cls,
         model: ModelPatcher,
         positive: Conditioning,
-        negative: Conditioning,
         latent_image: Latent,
         vae: VAE,
         concepts: ParsedPrompt,
@@ -93,11 +96,12 @@ class NoiseScorer(io.ComfyNode):
         candidates: Candidates,
         method: str,
         cfg: float,
+        negative: Conditioning | None = None,
         denoise: float = 1.0,
         score: str = DEFAULT.score,
         **advanced: Any,
     ) -> io.NodeOutput:
-        scene = Scene(model, positive, negative, latent_image, cfg, denoise)
+        scene = Scene(model, positive, negative or [], latent_image, cfg, denoise)
         settings = SearchSettings(Method(method), score=Score(score), **advanced)
         picked = pick(scene, vae, concepts, segmenter, candidates, settings)
         best, display = picked.ranking.noise(1), scorer_display(picked, concepts.concepts)

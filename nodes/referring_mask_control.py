@@ -11,6 +11,7 @@ from ..pico_core.painted import match_masks
 from ..pico_core.segmenter import Segmenter
 from . import inputs, sockets
 from .host.control import with_control
+from .host.families import SUPPORTED
 from .host.noise import Ranking
 from .host.prompt import ParsedPrompt
 
@@ -26,7 +27,7 @@ class ReferringMaskControl(io.ComfyNode):
             category=sockets.CATEGORY,
             description="Watches the image form, and steers each concept's words to their own part of it.",
             inputs=[
-                io.Model.Input("model", tooltip="SD 1.5, SD 2.x or SDXL, with any LoRAs and patches."),
+                io.Model.Input("model", tooltip=f"With any LoRAs and patches. It works on {SUPPORTED}."),
                 inputs.vae(),
                 inputs.concepts(),
                 inputs.segmenter(),

@@ -7,8 +7,9 @@ from ..pico_core.roles.fit import load_fit
 from ..pico_core.roles.table import Table
 from . import inputs, sockets
 from .host import role_files
+from .host.conditioning import encode
 from .host.prompt import ParsedPrompt
-from .host.role_negative import UNTIL, encode, negative_for
+from .host.role_negative import UNTIL, negative_for
 
 
 class RoleCheck(io.ComfyNode):

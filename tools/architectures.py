@@ -57,7 +57,7 @@ SMALL_UNETS: dict[str, Layers] = {
 SHALLOW_ENCODERS = {
     f"clip_{name}_model_config": {"num_hidden_layers": 3, "intermediate_size": 64} for name in "lhg"
 }
-_KL: Layers = {
+FULL_VAE: Layers = {
     "double_z": True,
     "z_channels": 4,
     "resolution": 256,
@@ -80,7 +80,9 @@ def randomised(module: nn.Module) -> Weights:
         if len(shape) > 1
     }
     return {
-        name: matrices.get(shape, torch.full(shape, float(name.endswith(("weight", "scale")))))
+        name: matrices[shape]
+        if len(shape) > 1
+        else torch.full(shape, float(name.endswith(("weight", "scale"))))
         for name, shape in layout.items()
     }
 
@@ -89,7 +91,7 @@ def checkpoint(family: str, full_size: bool = False, encoders: Layers = SHALLOW_
     """The tensors of a checkpoint file, under the names that published ones use."""
     layers = (FULL_UNETS if full_size else SMALL_UNETS)[family]
     unet = UNetModel(32, 4, 320, 4, num_heads=8, use_spatial_transformer=True, device="meta", **layers)
-    vae = AutoencoderKL(ddconfig=_KL, embed_dim=4) if full_size else TAESD()
+    vae = AutoencoderKL(ddconfig=FULL_VAE, embed_dim=4) if full_size else TAESD()
     config = getattr(comfy.supported_models, family)({})
     encoder = config.clip_target().clip(device="meta", model_options=encoders)
     return {

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
+from comfy.sd import CLIP
 from torch import Tensor
 
 from .prompt import ParsedPrompt
 
 Conditioning = list[list[Any]]
 Entry = Mapping[str, Any]  # one conditioning entry, as the sampler holds it
-CHUNK = 77
 
 
 @dataclass(frozen=True)
@@ -27,27 +27,36 @@ class Placement:
         return [copy + start + position for copy in copies for start in self.starts for position in positions]
 
 
-def find_prompt(context: Tensor, prompt: ParsedPrompt) -> Placement | None:
-    """Concat keeps the encoding whole at a chunk boundary. Average and ZeroOut leave nothing to find."""
-    starts = {
+def find_prompt(context: Tensor, prompt: ParsedPrompt) -> set[int]:
+    """Where its encoding starts. Concat keeps it whole. Average and ZeroOut leave nothing to find."""
+    return {
         start
-        for encoding in prompt.encodings
-        for start in range(0, context.shape[1], CHUNK)
-        if torch.equal(context[:, start : start + encoding.shape[1]], encoding.to(context))
+        for encoding in (encoding.to(context) for encoding in prompt.encodings)
+        for start in (context[0, :, 0] == encoding[0, 0, 0]).nonzero()[:, 0].tolist()
+        if torch.equal(context[:, start : start + encoding.shape[1]], encoding)
     }
-    return Placement(tuple(sorted(starts)), context.shape[1]) if starts else None
 
 
 def place_prompt(conds: Mapping[str, Sequence[Entry]], prompt: ParsedPrompt) -> dict[int, Placement]:
     """The placements in a guider's conditioning, by `context_id`. The negative is never searched."""
-    return {
-        context_id(entry): placement
+    # An area adds an entry to the other slots, with their context but its own text. The first is true.
+    originals = {
+        context_id(entry): entry
         for name, entries in conds.items()
         if "negative" not in name
-        for entry in entries
-        if (context := entry["model_conds"].get("c_crossattn"))
-        and (placement := find_prompt(context.cond, prompt))
+        for entry in reversed(entries)
     }
+    return {key: placement for key, entry in originals.items() if (placement := _place(entry, prompt))}
+
+
+def _place(entry: Entry, prompt: ParsedPrompt) -> Placement | None:
+    if "cross_attn" not in entry:
+        return None
+    starts = find_prompt(entry["cross_attn"], prompt)
+    if "t5xxl_ids" in entry:  # Anima's context follows these, and Concat keeps only the first text's.
+        starts &= {0}
+    length = entry["model_conds"]["c_crossattn"].cond.shape[1]
+    return Placement(tuple(sorted(starts)), length) if starts else None
 
 
 def context_id(entry: Entry) -> int:
@@ -55,9 +64,14 @@ def context_id(entry: Entry) -> int:
     return id(entry["model_conds"].get("c_crossattn"))
 
 
+def encode(clip: CLIP, text: str) -> Conditioning:
+    """As CLIP Text Encode does."""
+    return clip.encode_from_tokens_scheduled(clip.tokenize(text))
+
+
 def with_text(conditioning: Conditioning, text: str, prompt: ParsedPrompt) -> Conditioning:
     """The same ControlNets, areas and ranges, for another text."""
-    context, extras = prompt.clip.encode_from_tokens_scheduled(prompt.clip.tokenize(text))[0]
+    context, extras = encode(prompt.clip, text)[0]
     return [[context, options | extras] for _, options in conditioning]
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from comfy.ldm.modules.diffusionmodules.openaimodel import UNetModel
 from comfy.model_patcher import ModelPatcher, create_model_options_clone
 from comfy.patcher_extension import WrapperExecutor, WrappersMP, add_wrapper_with_key
 from comfy.samplers import CFGGuider
@@ -19,6 +18,7 @@ from ...pico_core.rivalry import layer_of
 from ...pico_core.segmenter import Segmenter
 from .control_run import Callback, Control, ControlRun
 from .decoders import choose_decoder
+from .families import transformer_of
 from .journal import JOURNAL_KEY, Journal
 from .noise import Ranking, adds_noise
 from .prompt import ParsedPrompt
@@ -42,12 +42,11 @@ def with_control(
     elif not prompt.concepts:
         wrapper = partial(_sample_as_stock, "the prompt has no concepts")
     else:
-        _check_model(model)
+        transformer, groups = transformer_of(model.model), _token_groups(prompt)
         decoder = choose_decoder(model, vae, settings.method, settings.tiny_decoder)
         cast = Cast([layer_of(concept) for concept in prompt.concepts], painted)
-        wrapper = partial(
-            _sample, Control(prompt, _token_groups(prompt), cast, decoder, segmenter, settings, ranking)
-        )
+        control = Control(prompt, groups, transformer, cast, decoder, segmenter, settings, ranking)
+        wrapper = partial(_sample, control)
     patched = without_control(model)
     patched.add_wrapper_with_key(WrappersMP.SAMPLER_SAMPLE, KEY, wrapper)
     return patched
@@ -59,20 +58,11 @@ def without_control(model: ModelPatcher) -> ModelPatcher:
     return clone
 
 
-def _check_model(model: ModelPatcher) -> None:
-    network = model.model.diffusion_model
-    if not isinstance(network, UNetModel) or network.use_temporal_resblocks:
-        raise ValueError(
-            f"{type(model.model.model_config).__name__} models are not supported: the control needs the UNet "
-            "of SD 1.5, SD 2.x or SDXL. Remove this node, or load such a checkpoint."
-        )
-
-
 def _token_groups(prompt: ParsedPrompt) -> list[tuple[int, ...]]:
     if prompt.positions is None:
         raise ValueError(
-            "The concepts have no token positions, because the parser's text encoder is not CLIP alone. "
-            "Give PiCo Concept Parser the CLIP of this checkpoint."
+            "The concepts have no token positions: the parser's report says why. Give PiCo Concept Parser "
+            "the text encoder that belongs to this model."
         )
     others = set(prompt.positions.content).difference(*prompt.positions.concepts)
     return [*prompt.positions.concepts, tuple(sorted(others))]
@@ -104,6 +94,11 @@ def _sample(
     noise: Tensor,
     *rest: Any,
 ) -> Tensor:
+    if noise.shape[2:-2].numel() > 1:
+        raise ValueError(
+            f"PiCo Referring Mask Control steers single images, but the latent has {noise.shape[2]} frames "
+            "or layers. Picking still works: remove the control."
+        )
     journal = _journal(extra_args)
     asked = control.settings.strength
     control = _after_preview(control, executor.class_obj, extra_args["seed"], noise.shape)
@@ -151,8 +146,11 @@ def _why_idle(run: ControlRun, refines: bool) -> str | None:
 
 
 def _record(journal: Journal, run: ControlRun, control: Control, steps: int) -> None:
-    if not run.edited:
+    if not run.active:
         journal.warn("No control: the parsed prompt is not active between start_percent and end_percent.")
+        return
+    if not run.edited:
+        journal.warn("No control: this model computes attention in a way of its own, outside ComfyUI's hook.")
         return
     if not run.looks and not control.cast.painted:
         journal.warn("No control: the run left the control's window before there was an image to look at.")

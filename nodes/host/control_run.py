@@ -13,13 +13,16 @@ from torch.nn import functional
 from ...pico_core.control import Cast, ControlSettings, look_schedule, nothing_seen, remembered, steer
 from ...pico_core.pictures import thumbnails
 from ...pico_core.segmenter import Segmenter
-from .attention_patch import Target, WeightMaps, with_edit
 from .conditioning import Entry, context_id, place_prompt
 from .decoders import Decoder
+from .families import Transformer
 from .journal import Look
 from .memory import sampler_reloaded
 from .noise import Ranking
 from .prompt import ParsedPrompt
+from .transformer_patch import OVERRIDE, AttentionOverride
+from .unet_patch import with_edit
+from .weight_maps import Target, WeightMaps
 
 Callback = Callable[[int, Tensor, Tensor, int], None]
 ROUNDING = 1.0001  # Samplers recompute their noise levels, and miss by a hair.
@@ -31,6 +34,7 @@ class Control:
 
     prompt: ParsedPrompt
     groups: Sequence[Sequence[int]]  # token positions of each concept, then of the prompt's other words
+    transformer: Transformer | None  # None for a UNet
     cast: Cast
     decoder: Decoder
     segmenter: Segmenter
@@ -46,7 +50,8 @@ class ControlRun:
         self.steps = [sigma for sigma in sigmas[:-1].tolist() if self._covers(sigma)]
         self.placements = place_prompt(guider.conds, control.prompt)
         self.looks: list[Look] = []
-        self.edited = False
+        self.active = False  # The parsed prompt was sampled in the window.
+        self.edited = False  # Its attention passed through the edit.
         self._due = [] if control.cast.is_painted.all() else look_schedule(self.steps, control.settings)
         self._done = 0
         self._predicted: Tensor | None = None
@@ -89,11 +94,25 @@ class ControlRun:
         *inputs, options = args
         chunks = zip(options["cond_or_uncond"], options["uuids"], strict=False)
         targets = [self._targets.get(chunk) for chunk in chunks]
-        if any(targets):
-            self._check_region(x, next(filter(None, targets)))
+        if not any(targets):
+            return executor(x, *args, **kwargs)
+        target = next(filter(None, targets))
+        self._check_region(x, target)
+        self.active = True
+        if (transformer := self._control.transformer) is None:
             self.edited = True
             options = with_edit(options, executor.class_obj.diffusion_model, self._maps, targets)
-        return executor(x, *inputs, options, **kwargs)
+            return executor(x, *inputs, options, **kwargs)
+        references = [latent.shape for latent in kwargs.get("ref_latents", ())]
+        layout = transformer.layout(target.placement.context_length, x.shape, references)
+        weighted = [
+            self._maps.weighted_tokens(each, layout.grid, x.device) if each else None for each in targets
+        ]
+        override = AttentionOverride(options, layout, weighted, self._maps.images)
+        result = executor(x, *inputs, options | {OVERRIDE: override}, **kwargs)
+        override.check_shapes()
+        self.edited |= override.matches > 0
+        return result
 
     def _covers(self, sigma: float) -> bool:
         start, end = self._window

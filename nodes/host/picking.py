@@ -73,6 +73,8 @@ def _cautions(scene: Scene, prompt: ParsedPrompt) -> list[str]:
         cautions.append(
             "The previewed prompt is not the parsed one: the seeds were scored for the parser's concepts."
         )
+    if not scene.negative and scene.cfg != 1:
+        cautions.append(f"No negative is connected, so the previews ran at cfg 1, not {scene.cfg:g}.")
     if len(scene.latent["samples"]) > 1:
         cautions.append(
             "The seeds were scored on the first latent of the batch. The ranking and noise outputs give each "

@@ -32,7 +32,7 @@ class Scene:
 
     model: ModelPatcher
     positive: Conditioning
-    negative: Conditioning
+    negative: Conditioning  # empty for a sampler that has none
     latent: Latent
     cfg: float
     denoise: float
@@ -88,7 +88,7 @@ class HostPreviewer:
         self, model: Any, x: Tensor, sigmas: Tensor, extra_args: dict[str, Any], **_: Any
     ) -> Tensor:
         """The last step goes to noise level 0, which gives the predicted clean image."""
-        steps, cfg = iter(self._plan), self._scene.cfg
+        steps, cfg = iter(self._plan), self._scene.cfg if self._scene.negative else 1.0
 
         def predict(x: Tensor, sigma: Tensor, model_options: dict[str, Any], **rest: Any) -> Tensor:
             guided = next(steps).guided or cfg == 1

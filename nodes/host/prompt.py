@@ -15,14 +15,14 @@ class TokenPositions:
     """Indices along the token axis of the encoded prompt."""
 
     concepts: tuple[tuple[int, ...], ...]  # one tuple a concept
-    content: tuple[int, ...]  # every token but start, end and padding
+    content: tuple[int, ...]  # every token but start, end, padding and a chat template
 
 
 @dataclass(frozen=True, eq=False)
 class ParsedPrompt:
     text: str  # without weights and other syntax, for the segmenter's text encoder
     concepts: tuple[Concept, ...]
-    positions: TokenPositions | None  # None when the text encoder is not CLIP alone
+    positions: TokenPositions | None  # None for a text encoder that the control does not know
     encodings: tuple[torch.Tensor, ...]  # the tensor of each CONDITIONING entry, [1, tokens, width]
     clip: CLIP
     parse: Parse  # before the concepts box and the limit, with the relations

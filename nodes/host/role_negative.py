@@ -5,13 +5,9 @@ from node_helpers import conditioning_set_values
 
 from ...pico_core.roles.check import Check
 from ...pico_core.roles.risk import Risk
-from .conditioning import Conditioning
+from .conditioning import Conditioning, encode
 
 UNTIL = 0.3  # The reversed prompt names the same things, so later on it rubs them out.
-
-
-def encode(clip: CLIP, text: str) -> Conditioning:
-    return clip.encode_from_tokens_scheduled(clip.tokenize(text))
 
 
 def negative_for(check: Check, clip: CLIP, negative_prompt: str, until: float) -> tuple[Conditioning, str]:

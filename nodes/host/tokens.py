@@ -1,94 +1,105 @@
-"""Locates the characters of a prompt among the host's CLIP tokens.
+"""Locates the characters of a prompt among the host's tokens.
 
-The host keeps no offsets. But CLIP's tokens spell the text out byte by byte, so a place in the prompt
-and a place among the tokens can both be given as the number of bytes before it.
+The host keeps no offsets. But the tokens spell the text out, so a place in the prompt and a place among
+the tokens can both be given as the number of letters before it, white space aside.
 """
 
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
-import torch
 from comfy.sd import CLIP
-from comfy.sd1_clip import SDTokenizer
-from transformers import CLIPTokenizer
 
 from ...pico_core.concepts import Concept
 from ...pico_core.parsing.syntax import read_prompt
 from .prompt import TokenPositions
-
-Chunk = list[tuple[int | torch.Tensor, float, int]]  # token or embedding vector, weight, segment number
-
-
-class UnlocatableError(Exception):
-    """This text encoder's tokens cannot be matched with the prompt."""
+from .token_streams import Stream, UnlocatableError, token_streams
 
 
 class Slot(NamedTuple):
     position: int
-    spelling: str  # one character a byte, and empty for an embedding's vector
+    spelling: str  # in the vocabulary's own letters; empty for an embedding's vector
 
 
-def locate_concepts(clip: CLIP, prompt: str, concepts: Sequence[Concept]) -> TokenPositions:
-    slots, tokenizer = _content_slots(clip, prompt)
-    encoded = read_prompt(prompt, embeddings=tokenizer.embedding_directory is not None).encoded
+def locate_concepts(
+    clip: CLIP, prompt: str, concepts: Sequence[Concept], encoded_length: int
+) -> TokenPositions:
+    """SD3 encodes the prompt twice over, and a concept then owns its tokens in both."""
+    found = [_locate(stream, prompt, concepts) for stream in token_streams(clip, prompt, encoded_length)]
+    return TokenPositions(
+        tuple(tuple(chain(*parts)) for parts in zip(*(each.concepts for each in found), strict=True)),
+        tuple(chain(*(each.content for each in found))),
+    )
+
+
+def notes_on(positions: TokenPositions, concepts: Sequence[Concept]) -> list[str]:
+    return [
+        f'The text encoder has no tokens for "{concept.phrase}", so the control cannot steer it.'
+        for concept, tokens in zip(concepts, positions.concepts, strict=True)
+        if not tokens
+    ]
+
+
+def _locate(stream: Stream, prompt: str, concepts: Sequence[Concept]) -> TokenPositions:
+    embeddings = stream.tokenizer.embedding_directory is not None
+    encoded = read_prompt(prompt, embeddings, weights=stream.template is None).encoded
     cuts = sorted({0, len(prompt), *(cut for concept in concepts for span in concept.spans for cut in span)})
-    pieces = [_spell(tokenizer, encoded[start:end]) for start, end in pairwise(cuts)]
-    if "".join(pieces) != "".join(slot.spelling for slot in slots):
-        raise UnlocatableError("this CLIP tokenizes the prompt in a way of its own")
+    pieces = [_spell(stream, encoded[start:end]) for start, end in pairwise(cuts)]
+    slots = _spelling_out("".join(pieces), stream)
 
     written = [slot for slot in slots if slot.spelling]
-    token_bounds = _bounds([slot.spelling for slot in written])
-    bytes_before = dict(zip(cuts, _bounds(pieces), strict=True))
+    token_bounds = _bounds(slot.spelling for slot in written)
+    letters_before = dict(zip(cuts, _bounds(pieces), strict=True))
 
     def positions(concept: Concept) -> tuple[int, ...]:
         found: set[int] = set()
-        for start, end in concept.spans:
-            first = bisect_right(token_bounds, bytes_before[start]) - 1
-            found.update(
-                slot.position for slot in written[first : bisect_left(token_bounds, bytes_before[end])]
-            )
+        for start, end in ((letters_before[start], letters_before[end]) for start, end in concept.spans):
+            if start < end:
+                first, last = bisect_right(token_bounds, start) - 1, bisect_left(token_bounds, end)
+                found.update(slot.position for slot in written[first:last] if slot.position >= 0)
         return tuple(sorted(found))
 
-    return TokenPositions(tuple(map(positions, concepts)), tuple(slot.position for slot in slots))
+    content = tuple(slot.position for slot in slots if slot.position >= 0)
+    return TokenPositions(tuple(map(positions, concepts)), content)
 
 
-def _content_slots(clip: CLIP, prompt: str) -> tuple[list[Slot], SDTokenizer]:
-    """SDXL's encoders share their positions, unless an embedding fits only one. Then the wider counts."""
-    tokenizers = {name: getattr(clip.tokenizer, f"clip_{name}", None) for name in clip.tokenize("")}
-    if not all(isinstance(getattr(each, "tokenizer", None), CLIPTokenizer) for each in tokenizers.values()):
-        raise UnlocatableError(f"the text encoder ({', '.join(tokenizers)}) is not CLIP alone")
-    name = max(tokenizers, key=lambda name: getattr(tokenizers[name], "embedding_size", 0))
-    tokenizer: SDTokenizer = tokenizers[name]
-    return _slots(clip.tokenize(prompt, return_word_ids=True)[name], tokenizer), tokenizer
+def _spelling_out(letters: str, stream: Stream) -> list[Slot]:
+    """The prompt's own slots. A prompt that brings its own chat template gets no other."""
+    slots = _slots(stream)
+    for candidate in (slots, _inside_template(slots, stream)):
+        if "".join(slot.spelling for slot in candidate) == letters:
+            return candidate
+    raise UnlocatableError("this text encoder tokenizes the prompt in a way of its own")
 
 
-def _slots(chunks: list[Chunk], tokenizer: SDTokenizer) -> list[Slot]:
-    slots, chunk_start = [], 0
-    for chunk in chunks:
+def _inside_template(slots: list[Slot], stream: Stream) -> list[Slot]:
+    before, after = (len(_spell(stream, part)) for part in (stream.template or "{}").split("{}"))
+    bounds = _bounds(slot.spelling for slot in slots)
+    return slots[bisect_right(bounds, before) - 1 : bisect_left(bounds, bounds[-1] - after)]
+
+
+def _slots(stream: Stream) -> list[Slot]:
+    slots, chunk_start, width = [], stream.start, stream.tokenizer.embedding_size
+    for chunk in stream.chunks:
         # The encoder drops an embedding made for another model, and the rest of the chunk moves up.
-        kept = [
-            entry for entry in chunk if isinstance(entry[0], int) or len(entry[0]) == tokenizer.embedding_size
-        ]
+        kept = [entry for entry in chunk if isinstance(entry[0], int) or len(entry[0]) == width]
         for position, (token, _, segment) in enumerate(kept, chunk_start):
             if segment:  # start, end and padding have none
-                slots.append(Slot(position, _spelling(tokenizer, token) if isinstance(token, int) else ""))
+                slots.append(Slot(position, _spelling(stream, token) if isinstance(token, int) else ""))
         chunk_start += len(chunk)
     return slots
 
 
-def _spell(tokenizer: SDTokenizer, text: str) -> str:
-    tokens = tokenizer.tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"]
-    return "".join(_spelling(tokenizer, token) for token in tokens)
+def _spell(stream: Stream, text: str) -> str:
+    tokens = stream.tokenizer.tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"]
+    return "".join(_spelling(stream, token) for token in tokens)
 
 
-def _spelling(tokenizer: SDTokenizer, token: int) -> str:
-    return tokenizer.inv_vocab[token].removesuffix("</w>")
+def _spelling(stream: Stream, token: int) -> str:
+    return re.sub(stream.gaps, "", stream.tokenizer.inv_vocab[token])
 
 
-def _bounds(spellings: list[str]) -> list[int]:
-    bounds = [0]
-    for spelling in spellings:
-        bounds.append(bounds[-1] + len(spelling))
-    return bounds
+def _bounds(spellings: Iterable[str]) -> list[int]:
+    return list(accumulate(map(len, spellings), initial=0))

@@ -34,17 +34,18 @@ class Prompt:
         return LOOSE_COMMAS.sub(", ", text).replace("( ", "(").replace(" )", ")").strip(", ")
 
 
-def read_prompt(typed: str, embeddings: bool = True) -> Prompt:
-    """`embeddings` says whether the host looks `embedding:name` up or tokenizes it as text."""
+def read_prompt(typed: str, embeddings: bool = True, weights: bool = True) -> Prompt:
+    """The switches say whether the host acts on `embedding:name` and `(word:1.2)`, or tokenizes them."""
     if len(typed) > MAX_CHARACTERS:
         raise ValueError(f"The prompt has {len(typed):,} characters. Shorten it to {MAX_CHARACTERS:,}.")
     encoded, readable = [" "] * len(typed), [" "] * len(typed)
     for start, end, weight in weighted_segments(typed):
         text = typed[start:end]
-        words = _overwrite(ESCAPE, _overwrite(EMBEDDING, text, " "), " ")
-        encoded[start:end] = words if embeddings else _overwrite(ESCAPE, text, " ")
-        readable[start:end] = words if weight > 0 else ",".ljust(len(text))  # or it is meant to be absent
-    return Prompt(typed, "".join(encoded), _without_markup("".join(readable)))
+        encoded[start:end] = _tokenized(text, embeddings)
+        # A weight of 0 or less asks for the thing to be absent.
+        readable[start:end] = _tokenized(text, embeddings=True) if weight > 0 else ",".ljust(len(text))
+    tokenized = "".join(encoded) if weights else _tokenized(typed, embeddings)
+    return Prompt(typed, tokenized, _without_markup("".join(readable)))
 
 
 def markup_notes(prompt: Prompt) -> list[str]:
@@ -61,6 +62,10 @@ def markup_notes(prompt: Prompt) -> list[str]:
     if schedule := SCHEDULE.search(prompt.typed):
         notes.append(f"ComfyUI reads {schedule[0]} as plain text: it schedules nothing.")
     return notes
+
+
+def _tokenized(segment: str, embeddings: bool) -> str:
+    return _overwrite(ESCAPE, _overwrite(EMBEDDING, segment, " ") if embeddings else segment, " ")
 
 
 def _without_markup(text: str) -> str:

@@ -7,7 +7,14 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pico.pico_core.attention import attention_change, attention_map, token_weights
+from pico.pico_core.attention import (
+    attention_change,
+    attention_map,
+    join_heads,
+    joint_attention_change,
+    split_heads,
+    token_weights,
+)
 from pico.tests.reference import explicit_attention
 
 
@@ -22,6 +29,24 @@ def test_plain_attention_plus_the_change_is_eq11(seed, images, heads):
     q, k, v = torch.randn(images, 6, heads * 4), *torch.randn(2, images, 5, heads * 4)
     weights = 15 * torch.rand(images, 6, 5)
     edited = explicit_attention(q, k, v, heads) + attention_change(q, k, v, heads, weights)
+    torch.testing.assert_close(edited, explicit_attention(q, k, v, heads, weights), atol=1e-4, rtol=1e-4)
+
+
+@given(st.integers(0, 2**32), st.integers(1, 3), st.integers(1, 3), st.sets(st.integers(0, 11), min_size=1))
+def test_so_is_the_joint_change_with_more_weighted_tokens_than_a_head_has_channels(
+    seed, images, heads, chosen
+):
+    torch.manual_seed(seed)
+    q, k, v = torch.randn(images, 6, heads * 4), *torch.randn(2, images, 18, heads * 4)
+    tokens, weights = torch.tensor(sorted(chosen)), torch.ones(images, 6, 18)
+    weights[..., tokens] = 15 * torch.rand(images, 6, len(tokens))
+    change = joint_attention_change(
+        lambda *given: join_heads(torch.nn.functional.scaled_dot_product_attention(*given)),
+        *(split_heads(tensor, heads) for tensor in (q, k, v)),
+        tokens,
+        weights[..., tokens],
+    )
+    edited = explicit_attention(q, k, v, heads) + change
     torch.testing.assert_close(edited, explicit_attention(q, k, v, heads, weights), atol=1e-4, rtol=1e-4)
 
 

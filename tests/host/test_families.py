@@ -1,11 +1,8 @@
 """Published architectures with random weights, loaded through the host's own detection."""
 
-import comfy.model_base
 import comfy.sd
-import comfy.supported_models
 import pytest
 import torch
-from comfy.model_patcher import ModelPatcher
 from comfy.taesd.taesd import TAESD
 from comfy_extras.nodes_model_advanced import ModelSamplingDiscrete
 
@@ -44,13 +41,6 @@ def test_weights_of_1_give_stock_attention(family):
     assert torch.equal(
         family.sample_stock(model=idle)["samples"], family.sample_stock(model=model)["samples"]
     )
-
-
-def test_a_transformer_model_is_refused_by_name_before_sampling(rig):
-    layers = {"patch_size": 2, "in_channels": 16, "depth": 1, "pos_embed_max_size": 8, "num_patches": 64}
-    sd3 = comfy.model_base.SD3(comfy.supported_models.SD3(layers | {"dtype": torch.float32}))
-    with pytest.raises(ValueError, match=r"SD3 models are not supported.*SD 1.5, SD 2.x or SDXL"):
-        rig.control(model=ModelPatcher(sd3, torch.device("cpu"), torch.device("cpu")))
 
 
 @pytest.mark.parametrize("node", ["control", "score"])

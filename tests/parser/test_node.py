@@ -3,7 +3,6 @@ import torch
 from nodes import CLIPTextEncode
 
 from pico.nodes.concept_parser import ConceptParser
-from pico.tests.parser.encoders import build_flux_clip
 
 LONG = "masterpiece, best quality, " * 20 + "a (blue:1.3) apple and a green vase"
 
@@ -42,13 +41,6 @@ def test_the_box_and_the_limit_reach_the_output(sd1_clip):
     _, parsed, report = ConceptParser.execute(sd1_clip, prompt, "+ ohwx man = man", max_concepts=2).result
     assert [concept.query for concept in parsed.concepts] == ["man", "navy suit"]
     assert "limit of 2: hat" in report
-
-
-def test_a_t5_encoder_gives_concepts_without_positions():
-    _, parsed, report = ConceptParser.execute(build_flux_clip(), "a red apple").result
-    assert [concept.phrase for concept in parsed.concepts] == ["red apple"]
-    assert parsed.positions is None
-    assert "t5xxl) is not CLIP alone" in report
 
 
 def test_bad_inputs_are_named(sd1_clip):

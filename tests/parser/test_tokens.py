@@ -43,7 +43,8 @@ def decoded(clip, name, prompt, positions):
 
 
 def located(clip, prompt, box=""):
-    return locate_concepts(clip, prompt, choose_concepts(parse(prompt), box, limit=32).concepts)
+    concepts = choose_concepts(parse(prompt), box, limit=32).concepts
+    return locate_concepts(clip, prompt, concepts, encoded_length=77 * len(clip.tokenize(prompt)["l"]))
 
 
 @given(

@@ -1,53 +1,18 @@
 """Installing the edit in a UNet's cross-attention, for one call, on top of other packs' patches."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from comfy.ldm.modules import attention
 from comfy.ldm.modules.diffusionmodules.openaimodel import UNetModel
 from torch import Tensor
-from torch.nn import functional
 
-from ...pico_core.attention import attention_change, token_weights
-from .conditioning import Placement
+from ...pico_core.attention import attention_change
+from .weight_maps import Target, WeightMaps
 
 Options = dict[str, Any]
 Handler = Callable[[Tensor, Tensor, Tensor, Options], Tensor]
-
-
-@dataclass(frozen=True)
-class Target:
-    """One chunk of the model's batch that carries the parsed prompt."""
-
-    placement: Placement
-    area: tuple[int, ...] | None  # height, width, top and left, in latent cells
-
-
-class WeightMaps:
-    """The weights of one look, fitted to each attention grid once."""
-
-    def __init__(self, weights: Tensor, groups: Sequence[Sequence[int]], latent_size: Sequence[int]) -> None:
-        self._weights = functional.interpolate(weights, tuple(latent_size), mode="area")
-        self._groups = groups
-        self._fitted: dict[tuple[object, ...], Tensor] = {}
-        self.images = len(weights)
-
-    def region(self, target: Target) -> Tensor:
-        if target.area is None:
-            return self._weights
-        height, width, top, left = target.area
-        return self._weights[..., top : top + height, left : left + width]
-
-    def for_tokens(self, target: Target, grid: tuple[int, ...], k: Tensor) -> Tensor:
-        """[images, pixels, tokens], on the keys' device."""
-        key = target, grid, k.shape[1], k.device
-        if key not in self._fitted:
-            on_grid = functional.interpolate(self.region(target), grid, mode="area").flatten(2)
-            groups = [target.placement.spread(group, k.shape[1]) for group in self._groups]
-            self._fitted[key] = token_weights(on_grid.to(k.device), groups, k.shape[1])
-        return self._fitted[key]
 
 
 def with_edit(
@@ -95,6 +60,6 @@ def _edited(
                 "this: remove that patch or this control."
             )
         rows = slice(chunk * maps.images, (chunk + 1) * maps.images)
-        weights = maps.for_tokens(target, grid, k)
+        weights = maps.all_tokens(target, grid, k.shape[1], k.device)
         result[rows] += attention_change(q[rows], k[rows], v[rows], options["n_heads"], weights)
     return result

@@ -1,0 +1,58 @@
+"""Picking on flow models: many channels, a frame axis, no negative, and no token positions."""
+
+import pytest
+import torch
+from comfy_extras.nodes_custom_sampler import BasicGuider, KSamplerSelect, SamplerCustomAdvanced
+
+from pico.nodes.host.noise import fitted
+from pico.tests.host.spies import Halves, same, watch_noise
+from pico.tools.transformer_architectures import FAMILIES
+
+
+@pytest.fixture(params=FAMILIES)
+def name(request):
+    """Flux2 too, which has 128 channels at a sixteenth of the size, and no token positions."""
+    return request.param
+
+
+@pytest.mark.parametrize("method", ["balanced", "paper"])
+def test_the_previews_start_from_the_noise_that_the_stock_sampler_draws(family, method):
+    model, noises = watch_noise(family.model)
+    rig = family.but(model=model, ratio=3, cfg=2.0)
+    ranking, _, seed, sheet, _ = rig.score(5, method=method, preview_steps=2)
+    previewed = noises[:3]
+    plain = rig.sample_stock(seed)
+    assert sum(torch.equal(noises[-1], noise) for noise in previewed) == 1
+    assert same(rig.sample(ranking=ranking)[0], plain)
+    assert sheet.isfinite().all()
+
+
+def test_with_no_negative_a_preview_is_what_basic_guider_gives(family):
+    segmenter = Halves()
+    rig = family.but(ratio=1, segmenter=segmenter)
+    _, noise, _, _, report = rig.score(5, negative=None, cfg=7.0, preview_steps=1)
+    assert "in 1 model evaluations" in report
+    assert "the previews ran at cfg 1, not 7" in report
+    guider, euler = BasicGuider.execute(rig.model, rig.positive)[0], KSamplerSelect.execute("euler")[0]
+    latent = SamplerCustomAdvanced.execute(noise, guider, euler, torch.tensor([1.0, 0.0]), rig.latent)[0]
+    torch.testing.assert_close(segmenter.images[0], rig.decode(latent), atol=1e-3, rtol=0)
+
+
+def test_a_seed_scores_the_same_alone_and_in_a_batch(family):
+    alone, among = (family.but(ratio=ratio).score(5)[0] for ratio in (1, 4))
+    assert among.peaks[among.seeds.index(5)] == pytest.approx(alone.peaks[0], abs=1e-3)
+
+
+def test_at_cfg_1_a_seed_costs_three_evaluations(family):
+    assert family.but(ratio=2).score(5)[0].evaluations == 6
+
+
+def test_an_encoded_image_is_previewed_at_its_denoise(family):
+    segmenter = Halves()
+    rig = family.but(ratio=1, segmenter=segmenter)
+    empty = fitted(rig.latent, rig.model)["samples"]
+    latent = {"samples": torch.randn(empty.shape, generator=torch.manual_seed(0))}
+    for denoise in (0.01, 1.0):
+        rig.score(5, latent_image=latent, denoise=denoise)
+    near, far = ((image - rig.decode(latent)).abs().mean() for image in segmenter.images)
+    assert near < far / 3

@@ -1,0 +1,74 @@
+"""What the control cannot do on a transformer, it says."""
+
+import comfy.supported_models
+import pytest
+import torch
+from comfy.patcher_extension import WrappersMP
+
+from pico.tests.host.spies import Halves, same
+from pico.tools.transformer_architectures import FAMILIES, random_model
+
+SAME_NETWORK = {"LongCatImage": "Flux", "Lumina2": "ZImage", "CosmosT2IPredict2": "Anima", "Flux2": "Flux2"}
+
+
+@pytest.mark.parametrize(("other", "relative"), SAME_NETWORK.items())
+def test_another_family_is_refused_by_name_before_sampling(rig, other, relative):
+    with pytest.raises(ValueError, match=rf"^{other} models are not supported.*Picking still works"):
+        rig.control(model=random_model(other, FAMILIES[relative].layers))
+
+
+@pytest.mark.parametrize("variant", ["FluxSchnell", "FluxInpaint"])
+def test_fluxs_variants_are_controlled_under_another_packs_subclass(rig_of, variant):
+    model = random_model(variant, FAMILIES["Flux"].layers)
+    model.model.model_config.__class__ = type("Theirs", (getattr(comfy.supported_models, variant),), {})
+    rig = rig_of("Flux").but(model=model)
+    assert not same(
+        rig.sample_stock(model=rig.control(method="paper", segmenter=Halves())), rig.sample_stock()
+    )
+
+
+def test_an_unknown_text_encoder_is_named_by_the_parser_and_by_the_control(rig_of):
+    rig = rig_of("Flux").but(clip=rig_of("Flux2").clip)
+    assert "Picking works, but the control does not" in rig.parsed[2]
+    assert "(qwen3_4b)" in rig.parsed[2]
+    with pytest.raises(ValueError, match="no token positions"):
+        rig.control()
+
+
+def test_a_latent_of_several_frames_is_refused(rig_of):
+    rig = rig_of("QwenImage")
+    with pytest.raises(ValueError, match="has 3 frames"):
+        rig.sample_stock(model=rig.control(), latent_image={"samples": torch.zeros(1, 16, 3, 8, 8)})
+
+
+def test_a_patch_that_adds_tokens_is_named(rig_of):
+    rig = rig_of("Flux")
+    model = rig.control()
+    model.set_model_post_input_patch(
+        lambda given: given | {name: given[name].repeat(1, 2, 1) for name in ("txt", "txt_ids")}
+    )
+    with pytest.raises(ValueError, match=r"reshaped attention.*\(1, 280, 280\), but got \(1, 536, 536\)"):
+        rig.sample_stock(model=model)
+
+
+def skipping(model, passes):
+    """Answers some passes without the network, as a cache or a compiled engine does."""
+    answers = iter(passes)
+    model.add_wrapper(
+        WrappersMP.DIFFUSION_MODEL,
+        lambda executor, x, *args, **kwargs: x if next(answers) else executor(x, *args, **kwargs),
+    )
+    return model
+
+
+def test_a_cache_that_skips_passes_is_no_fault(rig_of):
+    rig = rig_of("Flux").but(steps=4)
+    assert "Control (balanced)" in rig.sample(model=skipping(rig.control(), [True, False, True, False]))[2]
+
+
+def test_a_model_that_never_uses_the_hook_is_reported(rig_of):
+    rig = rig_of("Flux").but(steps=4)
+    assert (
+        "No control: this model computes attention"
+        in rig.sample(model=skipping(rig.control(), [True] * 4))[2]
+    )
