@@ -16,6 +16,7 @@ from ...nodes.host.segmenter import HostSegmenter
 from ...pico_core.segmenter import Segmenter
 from ..architectures import checkpoint, detected, randomised, save_clipseg
 from ..rig import Rig
+from ..transformer_architectures import FAMILIES, FULL_FLUX, full_flux_vae, random_clip, random_model
 
 TWO_CONCEPTS = "a blue apple and a green vase"
 SIX_CONCEPTS = "a blue apple, a green vase, a red book, a yellow clock, a pink cat and a black cup"
@@ -26,9 +27,11 @@ def full_size_helpers() -> Iterator[Segmenter]:
     """CLIPSeg, and tiny decoders where the host looks for them."""
     comfy.utils.set_progress_bar_enabled(False)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, torch.inference_mode():
-        tiny = {name: weight.clone() for name, weight in randomised(taesd.Decoder()).items()}
         for name in TINY_DECODERS:
-            save_file(tiny, Path(scratch, f"{name}.safetensors"))
+            weights = randomised(taesd.Decoder(4 if name.startswith(("taesd_", "taesdxl_")) else 16))
+            save_file(
+                {k: weight.clone() for k, weight in weights.items()}, Path(scratch, f"{name}.safetensors")
+            )
         folder_paths.add_model_folder_path("vae_approx", scratch, is_default=True)
         folder_paths.set_temp_directory(scratch)
         save_clipseg(Path(scratch, "clipseg"))
@@ -38,3 +41,9 @@ def full_size_helpers() -> Iterator[Segmenter]:
 def full_size_rig(family: str, side: int, segmenter: Segmenter, dtype: torch.dtype | None = None) -> Rig:
     models = detected(checkpoint(family, full_size=True), dtype)
     return Rig(*models, segmenter, (side, side), TWO_CONCEPTS, steps=50)
+
+
+def full_size_flux_rig(segmenter: Segmenter) -> Rig:
+    """Flux.1 dev as people run it: 1024², and no negative pass."""
+    models = random_model("Flux", FULL_FLUX, torch.bfloat16), random_clip(FAMILIES["Flux"].encoder)
+    return Rig(*models, full_flux_vae(), segmenter, (1024, 1024), TWO_CONCEPTS, steps=50, cfg=1.0)

@@ -10,7 +10,8 @@ from typing import Any
 from unittest import mock
 
 import torch
-from comfy.ldm.models.autoencoder import AutoencoderKL
+from comfy.ldm.flux.model import Flux
+from comfy.ldm.models.autoencoder import AutoencoderKL, AutoencodingEngine
 from comfy.ldm.modules.diffusionmodules.openaimodel import UNetModel
 from comfy.taesd import taesd
 from torch import Tensor, nn
@@ -19,11 +20,14 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils._pytree import tree_map_only
 from torch.utils.flop_counter import FlopCounterMode
 
+from ...nodes.host.transformer_patch import OVERRIDE
 from ...pico_core.clipseg import ClipSeg
 
 NETWORK_CALLS = (
     (UNetModel, "_forward"),
+    (Flux, "_forward"),
     (AutoencoderKL, "decode"),
+    (AutoencodingEngine, "decode"),
     (taesd.Decoder, "forward"),
     (ClipSeg, "look"),
 )
@@ -71,7 +75,9 @@ class Meter:
 
 
 def _signature(argument: Any) -> Hashable:
-    """All that the cost of a call depends on: shapes, and for the UNet whether and where it is patched."""
+    """All that the cost of a call depends on: shapes, and where and for how many tokens it is patched."""
     if isinstance(argument, dict):
-        return "attn2" in argument.get("patches_replace", {}), *argument.get("cond_or_uncond", ())
+        edits = argument[OVERRIDE].edits if OVERRIDE in argument else ()
+        tokens = tuple(len(weighted.tokens) for _, weighted in edits)
+        return "attn2" in argument.get("patches_replace", {}), tokens, *argument.get("cond_or_uncond", ())
     return argument.shape if isinstance(argument, Tensor) else None

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 
 from ...pico_core.segmenter import Segmenter
-from ..benchmark.full_size import SIX_CONCEPTS, full_size_helpers, full_size_rig
+from ..benchmark.full_size import SIX_CONCEPTS, full_size_flux_rig, full_size_helpers, full_size_rig
 from ..benchmark.operations import Meter
 from ..benchmark.resources import Usage, measure
 from ..environment import announce
@@ -35,7 +35,7 @@ def main(arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     with full_size_helpers() as segmenter:
         if options.flops:
-            figures = count_sd21(segmenter) | {"sdxl": count_sdxl(segmenter)}
+            figures = count_sd21(segmenter) | {"sdxl": count_sdxl(segmenter)} | count_flux(segmenter)
         else:
             figures = time_and_memory(segmenter, options.size, options.methods, options.candidates)
     if options.json:
@@ -59,6 +59,14 @@ def count_sdxl(segmenter: Segmenter) -> dict[str, float]:
     return _count(
         Meter(), "SDXL, 1024², 50 steps", full_size_rig("SDXL", 1024, segmenter, torch.float16), METHODS
     )
+
+
+def count_flux(segmenter: Segmenter) -> dict[str, dict[str, float]]:
+    meter, rig = Meter(), full_size_flux_rig(segmenter)
+    return {
+        "flux": _count(meter, "Flux.1 dev, 1024², 50 steps", rig, METHODS),
+        "flux_20_steps": _count(meter, "at 20 steps", rig.but(steps=20), METHODS),
+    }
 
 
 def _count(meter: Meter, title: str, rig: Rig, methods: Iterable[str]) -> dict[str, float]:
