@@ -1,6 +1,7 @@
 """The control's state during one sampler run. Nothing here outlives the run."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -96,13 +97,26 @@ class ControlRun:
         targets = [self._targets.get(chunk) for chunk in chunks]
         if not any(targets):
             return executor(x, *args, **kwargs)
+        self.active = True
+        with _uncompiled():
+            return self._edited_pass(executor, targets, x, inputs, options, kwargs)
+
+    def _edited_pass(
+        self,
+        executor: WrapperExecutor,
+        targets: Sequence[Target | None],
+        x: Tensor,
+        inputs: Sequence[Any],
+        options: dict[str, Any],
+        kwargs: dict[str, Any],
+    ) -> Tensor:
         target = next(filter(None, targets))
         self._check_region(x, target)
-        self.active = True
         if (transformer := self._control.transformer) is None:
-            self.edited = True
             options = with_edit(options, executor.class_obj.diffusion_model, self._maps, targets)
-            return executor(x, *inputs, options, **kwargs)
+            result = executor(x, *inputs, options, **kwargs)
+            self.edited |= self._maps.were_read
+            return result
         references = [latent.shape for latent in kwargs.get("ref_latents", ())]
         layout = transformer.layout(target.placement.context_length, x.shape, references)
         weighted = [
@@ -159,3 +173,11 @@ class ControlRun:
                 f"PiCo Referring Mask Control: the masks cover {expected} latent cells, but the model was "
                 f"given {tuple(x.shape[-2:])}. Tiled samplers do this: give them the uncontrolled model."
             )
+
+
+def _uncompiled() -> AbstractContextManager[object]:
+    """The host's compile node never rechecks patches, so its graph would have the edit always or never.
+
+    A torch with no stances is too old to skip those checks.
+    """
+    return getattr(torch.compiler, "set_stance", nullcontext)("force_eager")

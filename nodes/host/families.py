@@ -10,6 +10,7 @@ from comfy.ldm.modules.diffusionmodules.openaimodel import UNetModel
 from comfy.model_base import BaseModel
 
 SUPPORTED = "SD 1.5, SD 2.x, SDXL, SD3, Flux.1, Z-Image, Qwen-Image and Anima"
+ADVICE = "Picking still works: remove this node, and keep PiCo Noise Scorer."
 
 
 class Layout(NamedTuple):
@@ -59,14 +60,17 @@ TRANSFORMERS: dict[str, Callable[[Any], Transformer]] = {
 
 def transformer_of(model: BaseModel) -> Transformer | None:
     """None for a UNet. Any other model is refused."""
-    network, name = model.diffusion_model, _host_name(model.model_config)
+    network = getattr(model.diffusion_model, "_orig_mod", model.diffusion_model)  # inside torch.compile
+    name = _host_name(model.model_config)
+    if not any(kind.__module__.startswith("comfy.ldm.") for kind in type(network).__mro__):
+        raise ValueError(
+            f"This {name} model runs on another pack's network, {type(network).__name__}, whose attention "
+            f"the control cannot reach. {ADVICE}"
+        )
     if isinstance(network, UNetModel) and not network.use_temporal_resblocks:
         return None
     if name not in TRANSFORMERS:
-        raise ValueError(
-            f"{name} models are not supported: the control works on {SUPPORTED}. Picking still works: "
-            "remove this node, and keep PiCo Noise Scorer."
-        )
+        raise ValueError(f"{name} models are not supported: the control works on {SUPPORTED}. {ADVICE}")
     return TRANSFORMERS[name](network)
 
 

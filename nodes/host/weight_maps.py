@@ -35,6 +35,10 @@ class WeightMaps:
         self._weighted: dict[tuple[object, ...], Weighted] = {}
         self.images = len(weights)
 
+    @property
+    def were_read(self) -> bool:
+        return bool(self._all)
+
     def region(self, target: Target) -> Tensor:
         if target.area is None:
             return self._weights
