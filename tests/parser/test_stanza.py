@@ -1,10 +1,13 @@
+import shutil
 import sys
+from argparse import Namespace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 import folder_paths
 import pytest
+import torch
 
 from pico.nodes.concept_parser import ConceptParser
 from pico.nodes.host.stanza_models import stanza_folder
@@ -85,6 +88,14 @@ def test_a_failed_download_names_the_folder_and_the_remedy(folder, tiny_models, 
     with pytest.raises(RuntimeError, match=r"could not load or download.*use the builtin engine") as error:
         load_engine(folder)
     assert str(folder) in str(error.value)
+
+
+def test_an_old_model_that_torch_will_not_unpickle_names_the_remedy(folder, tiny_models, hub):
+    shutil.copytree(tiny_models / "en", folder / "en")
+    torch.save({"config": Namespace()}, folder / "en" / "pos" / "tiny.pt")
+    write_index(folder, folder, hub.url)
+    with pytest.raises(RuntimeError, match=r"(?s)Weights only load failed.*Delete that folder"):
+        load_engine(folder)
 
 
 def test_without_stanza_the_error_says_how_to_install_it(tmp_path, monkeypatch):
