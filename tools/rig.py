@@ -108,5 +108,5 @@ class Rig:
 
 
 def miniature_rig(recipe_name: str = "first") -> Rig:
-    models = loading.load_model(recipe_name), loading.load_clip(), loading.load_vae()
+    models = loading.load_miniature(recipe_name)
     return Rig(*models, HostSegmenter(files.WEIGHTS / files.SEGMENTER), (IMAGE_SIZE, IMAGE_SIZE), cfg=2.0)

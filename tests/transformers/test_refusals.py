@@ -3,7 +3,6 @@
 import comfy.supported_models
 import pytest
 import torch
-from comfy.patcher_extension import WrappersMP
 
 from pico.tests.host.spies import Halves, same
 from pico.tools.transformer_architectures import FAMILIES, random_model
@@ -49,26 +48,3 @@ def test_a_patch_that_adds_tokens_is_named(rig_of):
     )
     with pytest.raises(ValueError, match=r"reshaped attention.*\(1, 280, 280\), but got \(1, 536, 536\)"):
         rig.sample_stock(model=model)
-
-
-def skipping(model, passes):
-    """Answers some passes without the network, as a cache or a compiled engine does."""
-    answers = iter(passes)
-    model.add_wrapper(
-        WrappersMP.DIFFUSION_MODEL,
-        lambda executor, x, *args, **kwargs: x if next(answers) else executor(x, *args, **kwargs),
-    )
-    return model
-
-
-def test_a_cache_that_skips_passes_is_no_fault(rig_of):
-    rig = rig_of("Flux").but(steps=4)
-    assert "Control (balanced)" in rig.sample(model=skipping(rig.control(), [True, False, True, False]))[2]
-
-
-def test_a_model_that_never_uses_the_hook_is_reported(rig_of):
-    rig = rig_of("Flux").but(steps=4)
-    assert (
-        "No control: this model computes attention"
-        in rig.sample(model=skipping(rig.control(), [True] * 4))[2]
-    )

@@ -15,7 +15,7 @@ from ..evaluation.setting import Setting, Trial, miniature_trials, prompt_trials
 from ..evaluation.summary import Summary, plot, summarise, table
 from ..host import BASE, has_accelerator
 from ..methods import ABLATIONS, METHODS
-from ..miniature.architecture import RECIPES
+from ..miniature.loading import MINIATURES
 
 TWO, THREE, YOURS = "two objects", "three objects", "your prompts"
 
@@ -118,8 +118,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--out", type=Path, default=ROOT / "out" / "eval", help="where results are kept and resumed from")
 
     add = parser.add_argument_group("model").add_argument
-    add("--miniature", choices=RECIPES, default="first")
-    add("--checkpoint", type=Path, metavar="FILE", help="SD 1.5, SD 2.x or SDXL, judged by a detector")
+    add("--miniature", choices=MINIATURES, default="first")
+    add("--checkpoint", type=Path, metavar="FILE", help="with its encoders and VAE; a detector judges")
     add("--prompts", type=Path, metavar="FILE", help="for the checkpoint: UTF-8 text, one prompt a line")
     add("--segmenter", metavar="NAME", help=f"for the checkpoint: a folder under {BASE / 'models/clipseg'}")
     add("--size", type=positive, help="the image's side (default: the model's own)")

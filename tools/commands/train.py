@@ -7,7 +7,7 @@ from pathlib import Path
 from ..environment import ROOT
 from ..miniature.architecture import RECIPES
 
-PARTS = ("text_encoder", "decoder", "denoiser", "segmenter")
+PARTS = ("text_encoder", "decoder", "denoiser", "segmenter", "t5", "flux")
 
 
 def main(arguments: list[str]) -> int:

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
+import comfy.latent_formats
 import comfy.sd
 import comfy.utils
 import torch
@@ -54,7 +55,7 @@ def _rig(setting: Setting) -> Rig:
     if setting.checkpoint:
         segmenter = SegmenterLoader.execute(setting.segmenter or DEFAULT_FOLDER)[0]
         model, clip, vae, _ = comfy.sd.load_checkpoint_guess_config(str(setting.checkpoint))
-        side = 1024 if model.model.adm_channels else 512  # Of the supported families, only SDXL has them.
+        side = 512 if isinstance(model.model.latent_format, comfy.latent_formats.SD15) else 1024
         rig = Rig(model, clip, vae, segmenter, (side, side))
     else:
         rig = miniature_rig(setting.miniature)

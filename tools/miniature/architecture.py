@@ -9,6 +9,12 @@ import comfy.supported_models
 import torch
 
 TEXT_WIDTH = 64
+CLIP_LAYERS = {
+    "hidden_size": TEXT_WIDTH,
+    "intermediate_size": 2 * TEXT_WIDTH,
+    "num_attention_heads": 4,
+    "num_hidden_layers": 2,
+}
 TOKEN_TABLE = "clip_l.transformer.text_model.embeddings.token_embedding.weight"
 
 
@@ -67,11 +73,5 @@ def build_denoiser(recipe: Recipe) -> comfy.model_base.BaseModel:
 
 def build_clip() -> comfy.sd.CLIP:
     """An uninitialised text encoder with Stable Diffusion's tokenizer."""
-    layers = {
-        "hidden_size": TEXT_WIDTH,
-        "intermediate_size": 2 * TEXT_WIDTH,
-        "num_attention_heads": 4,
-        "num_hidden_layers": 2,
-    }
-    options = {"clip_l_model_config": layers, "dtype": torch.float32}
+    options = {"clip_l_model_config": CLIP_LAYERS, "dtype": torch.float32}
     return comfy.sd.CLIP(MiniatureConfig({}).clip_target(), model_options=options)

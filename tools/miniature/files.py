@@ -5,6 +5,8 @@ from pathlib import Path
 WEIGHTS = Path(__file__).parent / "weights"
 DECODER = "decoder.safetensors"
 TEXT_ENCODER = "text_encoder.safetensors"
+T5 = "t5.safetensors"
+FLUX = "flux.safetensors"
 SEGMENTER = "miniature-clipseg"
 
 

@@ -5,28 +5,54 @@ from pathlib import Path
 import comfy.model_management as memory
 import comfy.sd
 import torch
+from comfy.model_base import BaseModel
 from comfy.model_patcher import ModelPatcher
 from safetensors.torch import load_file
 
 from . import files
 from .architecture import RECIPES, TOKEN_TABLE, build_clip, build_denoiser
 from .autoencoder import Autoencoder
+from .flux import T5_TABLE, build_flux, build_flux_clip
+
+FLUX = "flux"
+MINIATURES = (*RECIPES, FLUX)
 
 
-def load_model(recipe_name: str = "first", folder: Path = files.WEIGHTS) -> ModelPatcher:
-    model = build_denoiser(RECIPES[recipe_name])
-    model.diffusion_model.load_state_dict(load_file(folder / files.denoiser_file(recipe_name)))
+def load_miniature(
+    name: str, folder: Path = files.WEIGHTS
+) -> tuple[ModelPatcher, comfy.sd.CLIP, comfy.sd.VAE]:
+    if name == FLUX:
+        return _loaded(build_flux(), folder / files.FLUX), load_flux_clip(folder), load_vae(folder)
+    unet = _loaded(build_denoiser(RECIPES[name]), folder / files.denoiser_file(name))
+    return unet, load_clip(folder), load_vae(folder)
+
+
+def _loaded(model: BaseModel, file: Path) -> ModelPatcher:
+    model.diffusion_model.load_state_dict(load_file(file))
     return ModelPatcher(model, memory.get_torch_device(), memory.unet_offload_device())
 
 
 def load_clip(folder: Path = files.WEIGHTS) -> comfy.sd.CLIP:
-    """The file holds the token table's trained rows only. All other words share a row of zeros."""
     clip = build_clip()
-    weights = load_file(folder / files.TEXT_ENCODER)
-    table = torch.zeros(clip.get_sd()[TOKEN_TABLE].shape)
-    table[weights.pop("known_tokens")] = weights[TOKEN_TABLE].float()
-    clip.cond_stage_model.load_state_dict({**weights, TOKEN_TABLE: table})
+    clip.cond_stage_model.load_state_dict(_encoder_weights(clip, folder / files.TEXT_ENCODER, TOKEN_TABLE))
     return clip
+
+
+def load_flux_clip(folder: Path = files.WEIGHTS) -> comfy.sd.CLIP:
+    clip = build_flux_clip()
+    clip.cond_stage_model.load_state_dict(
+        _encoder_weights(clip, folder / files.TEXT_ENCODER, TOKEN_TABLE)
+        | _encoder_weights(clip, folder / files.T5, T5_TABLE)
+    )
+    return clip
+
+
+def _encoder_weights(clip: comfy.sd.CLIP, file: Path, table_name: str) -> dict[str, torch.Tensor]:
+    """The file holds the token table's trained rows only. All other words share a row of zeros."""
+    weights = load_file(file)
+    table = torch.zeros(clip.get_sd()[table_name].shape)
+    table[weights.pop("known_tokens")] = weights[table_name].float()
+    return {**weights, table_name: table}
 
 
 def load_vae(folder: Path = files.WEIGHTS) -> comfy.sd.VAE:

@@ -2,8 +2,7 @@
 
 from comfy_api.latest import ComfyExtension, io
 
-from .architecture import RECIPES
-from .loading import load_clip, load_model, load_vae
+from .loading import MINIATURES, load_miniature
 
 
 class MiniatureLoader(io.ComfyNode):
@@ -14,13 +13,13 @@ class MiniatureLoader(io.ComfyNode):
             display_name="PiCo Miniature Loader",
             category="PiCo/development",
             description="A small model that draws coloured shapes at 128×128.",
-            inputs=[io.Combo.Input("recipe", options=list(RECIPES), tooltip="Which of the trained UNets.")],
+            inputs=[io.Combo.Input("recipe", options=list(MINIATURES), tooltip="A UNet, or the Flux.")],
             outputs=[io.Model.Output(), io.Clip.Output(), io.Vae.Output()],
         )
 
     @classmethod
     def execute(cls, recipe: str) -> io.NodeOutput:
-        return io.NodeOutput(load_model(recipe), load_clip(), load_vae())
+        return io.NodeOutput(*load_miniature(recipe))
 
 
 class MiniatureExtension(ComfyExtension):

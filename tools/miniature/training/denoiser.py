@@ -32,6 +32,16 @@ def shown_for(named: list[Thing], recipe: Recipe, rng: random.Random) -> list[Th
     return shown
 
 
+def examples(recipe: Recipe, rng: random.Random) -> tuple[Tensor, list[str]]:
+    """One batch of latents, and their captions."""
+    images, captions = [], []
+    for _ in range(BATCH):
+        named = random_things(rng, rng.choices([1, 2, 3], [2, 6, 2])[0])
+        images.append(paint(place(rng, shown_for(named, recipe, rng)), IMAGE_SIZE // 2))
+        captions.append("" if rng.random() < UNCAPTIONED else caption(named))
+    return to_latent(torch.stack(images), DOWNSCALE // 2), captions
+
+
 def untrained(recipe: Recipe) -> BaseModel:
     model = build_denoiser(recipe)
     unet = model.diffusion_model
@@ -61,15 +71,11 @@ def train(folder: Path, recipe_name: str, steps: int | None = None) -> None:
     model = untrained(recipe)
     unet = model.diffusion_model
 
-    def example() -> tuple[Tensor, Tensor]:
-        named = random_things(rng, rng.choices([1, 2, 3], [2, 6, 2])[0])
-        image = paint(place(rng, shown_for(named, recipe, rng)), IMAGE_SIZE // 2)
-        return image, encode("" if rng.random() < UNCAPTIONED else caption(named))[0]
-
     def next_loss() -> Tensor:
+        latents, captions = examples(recipe, rng)
         with torch.no_grad():
-            images, context = map(torch.stack, zip(*(example() for _ in range(BATCH)), strict=True))
-        return denoising_loss(model, to_latent(images, DOWNSCALE // 2), context)
+            context = torch.cat([encode(text) for text in captions])
+        return denoising_loss(model, latents, context)
 
     def checkpoint() -> None:
         save(unet.state_dict(), folder / files.denoiser_file(recipe_name))

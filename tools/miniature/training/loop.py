@@ -15,7 +15,7 @@ WARM_UP_STEPS = 100
 def initialise(model: nn.Module) -> None:
     """ComfyUI's layers skip initialisation, so call torch's own."""
     for module in model.modules():
-        for kind in (nn.Linear, nn.Conv2d, nn.Embedding, nn.LayerNorm, nn.GroupNorm):
+        for kind in (nn.Linear, nn.Conv2d, nn.Embedding, nn.LayerNorm, nn.GroupNorm, nn.RMSNorm):
             if isinstance(module, kind):
                 kind.reset_parameters(module)  # type: ignore[arg-type]
     model.requires_grad_(True)
@@ -55,7 +55,8 @@ def fit(
 
 
 def _is_hidden(name: str, parameter: Tensor) -> bool:
-    return parameter.ndim > 1 and min(parameter.flatten(1).shape) >= 32 and "embedding" not in name
+    is_table = "embedding" in name or "shared" in name
+    return parameter.ndim > 1 and min(parameter.flatten(1).shape) >= 32 and not is_table
 
 
 def _as_matrix(parameter: Tensor) -> Tensor:
