@@ -36,12 +36,14 @@ NETWORK_CALLS = (
 class Meter:
     def __init__(self) -> None:
         self._operations = 0
-        self._known: dict[Hashable, tuple[int, Any]] = {}
+        self._known: dict[tuple[Hashable, ...], tuple[int, Any]] = {}
         self._shapes_alone = FakeTensorMode(allow_non_fake_inputs=True)
 
     def count(self, work: Callable[[], object]) -> float:
         """In TFLOP."""
         self._operations = 0
+        # The control warns if no pass of a run reaches its hook, so Flux's are not kept between runs.
+        self._known = {key: known for key, known in self._known.items() if not isinstance(key[0], Flux)}
         with self._networks_metered():
             work()
         return self._operations / 1e12
