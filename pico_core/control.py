@@ -17,6 +17,7 @@ from .scores import intensity
 from .weights import exclusive_masks, free_space
 
 DEFAULT_GAMMA = {Method.BALANCED: 8.0, Method.PAPER: 15.0}
+JOINT_GAMMA = 4.0  # In joint attention, more malforms objects and finds no more of them.
 DEFAULT_END = {Method.BALANCED: 0.65, Method.PAPER: 0.5}
 BALANCED_LOOKS = 7
 RESTING_BOOST = 2.0  # for a concept that does not lag, so that a boosted rival does not crowd it out
@@ -100,6 +101,12 @@ def look_schedule(window: Sequence[float], settings: ControlSettings) -> list[fl
 def remembered(earlier: Tensor | None, logits: Tensor, settings: ControlSettings) -> Tensor:
     """Steering by the latest look alone makes two concepts take turns at crowding each other out."""
     return logits if earlier is None or settings.method == Method.PAPER else (earlier + logits) / 2
+
+
+def for_joint_attention(settings: ControlSettings) -> ControlSettings:
+    if settings.method == Method.PAPER:
+        return settings
+    return replace(settings, gamma=settings.gamma or JOINT_GAMMA)
 
 
 def eased(settings: ControlSettings, previewed: Sequence[float]) -> ControlSettings:

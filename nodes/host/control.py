@@ -11,7 +11,7 @@ from comfy.samplers import CFGGuider
 from comfy.sd import VAE
 from torch import Tensor
 
-from ...pico_core.control import Cast, ControlSettings, eased
+from ...pico_core.control import Cast, ControlSettings, eased, for_joint_attention
 from ...pico_core.findings import findings
 from ...pico_core.method import Method
 from ...pico_core.rivalry import layer_of
@@ -43,6 +43,8 @@ def with_control(
         wrapper = partial(_sample_as_stock, "the prompt has no concepts")
     else:
         transformer, groups = transformer_of(model.model), _token_groups(prompt)
+        if transformer and transformer.joint:
+            settings = for_joint_attention(settings)
         decoder = choose_decoder(model, vae, settings.method, settings.tiny_decoder)
         cast = Cast([layer_of(concept) for concept in prompt.concepts], painted)
         control = Control(prompt, groups, transformer, cast, decoder, segmenter, settings, ranking)

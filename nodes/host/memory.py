@@ -31,7 +31,7 @@ class Resident(Generic[Module]):
 
 @contextmanager
 def sampler_reloaded(guider: CFGGuider, latent_shape: Sequence[int]) -> Iterator[None]:
-    """Loading a helper in mid-run may evict the UNet and revert its LoRAs, and the sampler never checks."""
+    """Loading a helper in mid-run may evict the model and revert its LoRAs, and the sampler never checks."""
     yield
     model = guider.model_patcher
     wanted, needed = comfy.sampler_helpers.estimate_memory(model, latent_shape, guider.conds)

@@ -10,6 +10,7 @@ import comfy.utils
 import torch
 from comfy.k_diffusion.sampling import sample_dpmpp_2m, sample_euler
 from comfy.model_patcher import ModelPatcher
+from comfy.model_sampling import CONST
 from torch import Tensor
 
 from ...pico_core.concepts import Concept
@@ -43,11 +44,10 @@ class HostPreviewer:
         self, scene: Scene, prompt: ParsedPrompt, decoder: Decoder, settings: SearchSettings, seeds: int
     ) -> None:
         self._scene, self._prompt, self._decoder = scene, prompt, decoder
-        self._plan = preview_plan(settings.method, settings.preview_steps)
+        sampling = scene.model.get_model_object("model_sampling")
+        self._plan = preview_plan(settings.method, settings.preview_steps, flow=isinstance(sampling, CONST))
         self._solver = SOLVERS[settings.method]
-        schedule = comfy.samplers.calculate_sigmas(
-            scene.model.get_model_object("model_sampling"), "simple", TIMESTEPS
-        )
+        schedule = comfy.samplers.calculate_sigmas(sampling, "simple", TIMESTEPS)
         skipped = TIMESTEPS * (1 - scene.denoise)
         self._sigmas = schedule[[*(int(skipped + step.progress * scene.denoise) for step in self._plan), -1]]
         previews = 1 + len(prompt.concepts) if settings.previews_concepts_alone else 1

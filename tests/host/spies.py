@@ -9,8 +9,8 @@ from pico.pico_core.segmenter import Sighting
 class Halves:
     """Finds the first query in the left half of any image, and the others in the right half."""
 
-    def __init__(self, logit=30):
-        self.logit, self.images = logit, []
+    def __init__(self, logit=30, lead=0):
+        self.logit, self.lead, self.images = logit, lead, []
 
     def embed(self, text):
         return torch.ones(2)
@@ -19,6 +19,7 @@ class Halves:
         self.images.append(images)
         logits = torch.full((len(images), len(queries), 16, 16), -30.0)
         logits[:, :1, :, :8] = logits[:, 1:, :, 8:] = self.logit
+        logits[:, 1:] -= self.lead
         return Sighting(logits, torch.ones(len(images), 2))
 
 

@@ -3,6 +3,7 @@ from functools import cache
 import pytest
 import torch
 
+from pico.tools.rig import miniature_rig
 from pico.tools.transformer_architectures import FAMILIES, random_clip, random_model, random_vae
 
 
@@ -29,3 +30,10 @@ def name(request):
 @pytest.fixture
 def family(rig_of, name):
     return rig_of(name)
+
+
+@pytest.fixture(scope="package")
+def flux():
+    """The trained miniature."""
+    with torch.inference_mode():
+        return miniature_rig("flux").but(steps=8)

@@ -17,7 +17,7 @@ SEQUENCE = 256 + PIXELS
 
 
 @pytest.fixture(scope="module")
-def flux():
+def full_flux():
     with full_size_helpers() as segmenter:
         yield full_size_flux_rig(segmenter).but(steps=20)
 
@@ -56,21 +56,21 @@ def squares(shapes):
     return {shape for shape in shapes if sum(side in (PIXELS, SEQUENCE) for side in shape) > 1}
 
 
-def test_the_control_costs_at_most_15_percent_more(flux, kernel):
+def test_the_control_costs_at_most_15_percent_more(full_flux, kernel):
     kernel(attention.attention_pytorch)
     meter = Meter()
-    plain, controlled = (meter.count(lambda n=n: METHODS[n](flux, 0)) for n in ("plain", "control_only"))
+    plain, controlled = (meter.count(lambda n=n: METHODS[n](full_flux, 0)) for n in ("plain", "control_only"))
     assert 1.05 < controlled / plain <= 1.15
 
 
-def test_the_control_builds_no_attention_matrix(flux, kernel, monkeypatch):
+def test_the_control_builds_no_attention_matrix(full_flux, kernel, monkeypatch):
     kernel(attention.attention_basic)
-    assert squares(shapes_in_a_step(flux, flux.model, monkeypatch))
+    assert squares(shapes_in_a_step(full_flux, full_flux.model, monkeypatch))
 
     kernel(attention.attention_pytorch)
     plain, controlled = (
-        shapes_in_a_step(flux, model, monkeypatch)
-        for model in (flux.model, flux.control(masks=torch.ones(2, 8, 8)))
+        shapes_in_a_step(full_flux, model, monkeypatch)
+        for model in (full_flux.model, full_flux.control(masks=torch.ones(2, 8, 8)))
     )
     assert controlled > plain
     assert not squares(controlled)

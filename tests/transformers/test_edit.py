@@ -52,6 +52,16 @@ def test_the_default_method_acts_and_gives_its_masks(family):
     assert not same(latent, rig.sample_stock())
 
 
+def test_joint_attention_has_a_gamma_of_its_own_unless_one_is_given(family, name):
+    def sample(**inputs):
+        lagging = Halves(logit=2, lead=4)
+        return family.sample_stock(model=family.control(segmenter=lagging, **inputs), steps=3)
+
+    own, other = (8, 4) if name == "Anima" else (4, 8)
+    assert same(sample(), sample(gamma=own))
+    assert not same(sample(), sample(gamma=other))
+
+
 def test_a_words_tokens_are_where_the_network_reads_that_word(family, name):
     """This ties the written-out layouts, and so every other test here, to the host."""
     sequence = SEQUENCES[name]

@@ -1,7 +1,6 @@
 """The host's own patches for transformers, on the miniature Flux."""
 
 import pytest
-import torch
 from comfy_extras.nodes_cfg import CFGNorm
 from comfy_extras.nodes_easycache import EasyCacheNode, LazyCacheNode
 from comfy_extras.nodes_model_advanced import ModelSamplingFlux
@@ -10,7 +9,6 @@ from comfy_extras.nodes_slg import SkipLayerGuidanceDiT
 
 from pico.tests.compat.parts import with_lora
 from pico.tests.host.spies import Halves, same
-from pico.tools.rig import miniature_rig
 
 PATCHES = {
     "LoRA": lambda model: with_lora(model, "diffusion_model.img_in.weight"),
@@ -21,12 +19,6 @@ PATCHES = {
     "EasyCache": lambda model: EasyCacheNode.execute(model, 1.0, 0.15, 0.95, False)[0],
     "LazyCache": lambda model: LazyCacheNode.execute(model, 1.0, 0.15, 0.95, False)[0],
 }
-
-
-@pytest.fixture(scope="module")
-def flux():
-    with torch.inference_mode():
-        return miniature_rig("flux").but(steps=8, cfg=2.0)
 
 
 @pytest.mark.parametrize("theirs", PATCHES.values(), ids=PATCHES)
