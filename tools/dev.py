@@ -18,6 +18,7 @@ VERBS = {
     "parse": "print the concepts of each prompt in a JSON Lines file",
     "eval": "measure how often each method gets every object right",
     "bench": "measure what each method costs on the full-size architectures",
+    "attention": "measure the share of attention that the concepts take in each miniature",
     "workflows": "write the templates' API twins and thumbnails with the real frontend",
     "archive": "build the registry's archive, into out/",
     "train": "train a part of the miniature",

@@ -65,7 +65,8 @@ def count_flux(segmenter: Segmenter) -> dict[str, dict[str, float]]:
     meter, rig = Meter(), full_size_flux_rig(segmenter)
     return {
         "flux": _count(meter, "Flux.1 dev, 1024², 50 steps", rig, METHODS),
-        "flux_20_steps": _count(meter, "at 20 steps", rig.but(steps=20), METHODS),
+        "flux_ratio_6": _count(meter, "with ratio 6", rig.but(ratio=6), TIMED),
+        "flux_template": _count(meter, "and at 30 steps", rig.but(ratio=6, steps=30), TIMED),
     }
 
 

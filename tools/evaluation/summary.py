@@ -37,7 +37,7 @@ def summarise(records: Sequence[dict[str, Any]]) -> Summary:
 
 
 def table(summary: Summary) -> str:
-    heading = f"{'':19}" + "".join(f"{name:20}" for name in RATES) + "UNet evaluations  seconds"
+    heading = f"{'':19}" + "".join(f"{name:20}" for name in RATES) + "evaluations       seconds"
     return "\n".join([heading, *(_row(method, figures) for method, figures in summary.items())])
 
 
@@ -58,7 +58,7 @@ def plot(summaries: dict[str, Summary], title: str, file: Path) -> None:
             axes.errorbar(
                 figures["evaluations"], rate, errors, fmt=marker, capsize=3, label=method.replace("_", " ")
             )
-        axes.set(title=name, xlabel="UNet evaluations an image", xlim=(0, None), ylim=(0, 100))
+        axes.set(title=name, xlabel="model evaluations an image", xlim=(0, None), ylim=(0, 100))
         axes.grid(alpha=0.3)
     panels[0].set_ylabel("every object right, % (95% interval)")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center")
