@@ -11,7 +11,8 @@ Template = dict[str, Any]  # a workflow as the frontend saves it
 SHIPPED_TEMPLATES = sorted((ROOT / "workflows").glob("*.json"))
 MINIATURE_TEMPLATE = ROOT / "tools/miniature/workflows/miniature.json"
 TEMPLATES = [*SHIPPED_TEMPLATES, MINIATURE_TEMPLATE]
-FROZEN = ROOT / "tests" / "frozen"  # a folder for each release, laid out as workflows/
+FROZEN = ROOT / "tests" / "frozen"  # a folder for each release, with the templates that it added or changed
+RELEASED_TEMPLATES = sorted(FROZEN.glob("*/*.json"))
 
 
 def read(file: Path) -> dict[str, Any]:
@@ -21,3 +22,8 @@ def read(file: Path) -> dict[str, Any]:
 def twin_of(template: Path) -> Path:
     folder = ROOT / "workflows" if template == MINIATURE_TEMPLATE else template.parent
     return folder / "api" / template.name
+
+
+def unreleased() -> list[Path]:
+    released = [read(file) for file in RELEASED_TEMPLATES]
+    return [file for file in SHIPPED_TEMPLATES if read(file) not in released]

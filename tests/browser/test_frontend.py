@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pico.tools import browser, server
-from pico.tools.templates import MINIATURE_TEMPLATE, SHIPPED_TEMPLATES, read, twin_of
+from pico.tools.templates import MINIATURE_TEMPLATE, RELEASED_TEMPLATES, SHIPPED_TEMPLATES, read, twin_of
 
 pytestmark = pytest.mark.skipif(browser.CHROMIUM is None, reason=browser.NO_CHROMIUM)
 expect.set_options(timeout=browser.PATIENCE_MS)
@@ -92,8 +92,8 @@ def expect_picture(frontend, renderer, node, output):
         expect(frontend.page.locator(f'[data-node-id="{node}"] img[src*="{file}"]').first).to_be_visible()
 
 
-@pytest.mark.parametrize("file", SHIPPED_TEMPLATES, ids=lambda file: file.stem)
-def test_a_template_loads_whole_and_gives_its_twin(frontend, file):
+@pytest.mark.parametrize("file", RELEASED_TEMPLATES, ids=lambda file: f"{file.parent.name}/{file.stem}")
+def test_a_template_of_any_release_loads_whole_and_gives_its_twin(frontend, file):
     frontend.load(read(file))
     unknown = "app.rootGraph.nodes.map(n => n.type).filter(type => !LiteGraph.registered_node_types[type])"
     assert frontend.page.evaluate(unknown) == []

@@ -9,9 +9,10 @@ import pytest
 from pico.nodes.extension import NODES
 from pico.tools.client import WorkflowError, inputs_of, load_workflow, node_id
 from pico.tools.commands.demo import plain_twin
-from pico.tools.templates import FROZEN, SHIPPED_TEMPLATES, read, twin_of
+from pico.tools.templates import RELEASED_TEMPLATES, SHIPPED_TEMPLATES, read, twin_of
 
 NODE_IDS = [node.define_schema().node_id for node in NODES]
+FAMILIES = {"sdxl": "SDXL", "sdxl_lora": "SDXL", "paper": "SD20", "flux": "Flux"}
 MINIATURE = {"folder": "miniature-clipseg", "width": 128, "height": 128, "steps": 6}
 
 
@@ -117,15 +118,17 @@ def test_a_missing_segmenter_is_an_error_with_a_remedy(client, graph):
 def distinct_workflows():
     """Today's, and the frozen ones that differ. Sorted by family, so that each checkpoint loads once."""
     found = {}
-    for file in [*SHIPPED_TEMPLATES, *sorted(FROZEN.glob("*/*.json"))]:
-        graph = read(twin_of(file))
-        family = "SDXL" if file.stem.startswith("sdxl") else "SD20" if file.stem == "paper" else "SD15"
-        found.setdefault(json.dumps(graph), pytest.param(family, graph, id=f"{file.parent.name}/{file.stem}"))
+    for file in SHIPPED_TEMPLATES + RELEASED_TEMPLATES:
+        graph, family = read(twin_of(file)), FAMILIES.get(file.stem, "SD15")
+        case = pytest.param(family, graph, id=f"{file.parent.name}/{file.stem}")
+        found.setdefault(json.dumps(graph, sort_keys=True), case)
     return sorted(found.values(), key=lambda case: case.values[0])
 
 
 @pytest.mark.parametrize(("family", "workflow"), distinct_workflows())
 def test_each_shipped_workflow_runs_and_pico_changes_its_image(client, family, workflow):
+    if family == "Flux":  # Load Checkpoint would build the whole of T5-XXL.
+        workflow = workflow | {"1": {"class_type": "PiCoMiniatureLoader", "inputs": {"recipe": "flux"}}}
     stand_ins = {
         "ckpt_name": f"{family}.ckpt",
         "lora_name": "random.safetensors",

@@ -2,10 +2,8 @@
 
 import pytest
 
-from pico.tools.archive import version
-from pico.tools.templates import FROZEN, SHIPPED_TEMPLATES, TEMPLATES, read, twin_of
+from pico.tools.templates import RELEASED_TEMPLATES, SHIPPED_TEMPLATES, TEMPLATES, read, twin_of, unreleased
 
-RELEASED = sorted(FROZEN.glob("*/*.json"))
 WIDGET_TYPES = ("INT", "FLOAT", "STRING", "BOOLEAN", "COMBO")
 
 
@@ -39,15 +37,14 @@ def label(file):
     return f"{file.parent.name}/{file.stem}"
 
 
-@pytest.mark.parametrize("file", TEMPLATES + RELEASED, ids=label)
+@pytest.mark.parametrize("file", TEMPLATES + RELEASED_TEMPLATES, ids=label)
 def test_a_template_equals_its_twin(client, file):
     twin = {key: (node["class_type"], node["inputs"]) for key, node in read(twin_of(file)).items()}
     assert as_api(read(file), client) == twin
 
 
-def test_this_version_has_frozen_copies():
-    frozen = {file.name for file in RELEASED if file.parent.name == version()}
-    assert frozen == {file.name for file in SHIPPED_TEMPLATES}, "Run tools/dev.py workflows --freeze"
+def test_each_template_has_a_frozen_copy():
+    assert unreleased() == [], "Raise the version, and run tools/dev.py workflows --freeze"
 
 
 def test_the_template_browser_lists_them_with_thumbnails(client):

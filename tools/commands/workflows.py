@@ -10,14 +10,14 @@ from .. import browser, screenshots, server
 from ..archive import version
 from ..client import Client
 from ..environment import ROOT, announce
-from ..templates import FROZEN, MINIATURE_TEMPLATE, SHIPPED_TEMPLATES, TEMPLATES, read, twin_of
+from ..templates import FROZEN, MINIATURE_TEMPLATE, SHIPPED_TEMPLATES, TEMPLATES, read, twin_of, unreleased
 
 SCREENSHOT = ROOT / "docs" / "images" / "screenshot.png"
 
 
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--freeze", action="store_true", help="also keep this version's copies for the tests")
+    parser.add_argument("--freeze", action="store_true", help="also keep new and changed ones for the tests")
     options = parser.parse_args(arguments)
     frozen = FROZEN / version()
     if browser.CHROMIUM is None:
@@ -32,9 +32,11 @@ def main(arguments: list[str]) -> int:
                 _export(frontend, file)
             _screenshot(frontend, client)
     if options.freeze:
-        shutil.copytree(
-            ROOT / "workflows", frozen, ignore=shutil.ignore_patterns("*.jpg", MINIATURE_TEMPLATE.name)
-        )
+        for file in unreleased():
+            copy = frozen / file.name
+            twin_of(copy).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, copy)
+            shutil.copy(twin_of(file), twin_of(copy))
     return 0
 
 
