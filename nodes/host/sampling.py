@@ -113,7 +113,7 @@ def _search_notes(noise: Noise, plain: int, settings: SamplerSettings) -> list[s
         return []
     notes = [
         f"Cost: {(plain + noise.evaluations) / plain:.2f}× a plain render in model evaluations "
-        f"({noise.evaluations} to search, {plain} to render), besides decoding and segmenting."
+        f"({noise.evaluations} to search, {plain} to render), besides the control, decoding and segmenting."
     ]
     if adds_noise(settings.sampler_name):
         notes.append(
