@@ -17,7 +17,7 @@ from .scores import intensity
 from .weights import exclusive_masks, free_space
 
 DEFAULT_GAMMA = {Method.BALANCED: 8.0, Method.PAPER: 15.0}
-JOINT_GAMMA = 4.0  # In joint attention, more malforms objects and finds no more of them.
+JOINT_GAMMA = 4.0  # In joint attention, a higher one malforms objects and finds no more.
 DEFAULT_END = {Method.BALANCED: 0.65, Method.PAPER: 0.5}
 BALANCED_LOOKS = 7
 RESTING_BOOST = 2.0  # for a concept that does not lag, so that a boosted rival does not crowd it out

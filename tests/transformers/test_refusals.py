@@ -3,6 +3,7 @@
 import comfy.supported_models
 import pytest
 import torch
+from node_helpers import conditioning_set_values
 
 from pico.tests.host.spies import Halves, same
 from pico.tools.transformer_architectures import FAMILIES, random_model
@@ -48,3 +49,11 @@ def test_a_patch_that_adds_tokens_is_named(rig_of):
     )
     with pytest.raises(ValueError, match=r"reshaped attention.*\(1, 280, 280\), but got \(1, 536, 536\)"):
         rig.sample_stock(model=model)
+
+
+def test_z_images_reference_images_are_refused_since_they_reorder_its_tokens(rig_of):
+    rig = rig_of("ZImage")
+    positive = conditioning_set_values(rig.positive, {"reference_latents": [torch.ones(1, 16, 8, 16)]})
+    rig.sample_stock(positive=positive)
+    with pytest.raises(ValueError, match="reshaped attention"):
+        rig.sample_stock(model=rig.control(), positive=positive)
