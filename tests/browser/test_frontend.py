@@ -92,7 +92,9 @@ def expect_picture(frontend, renderer, node, output):
         expect(frontend.page.locator(f'[data-node-id="{node}"] img[src*="{file}"]').first).to_be_visible()
 
 
-@pytest.mark.parametrize("file", RELEASED_TEMPLATES, ids=lambda file: f"{file.parent.name}/{file.stem}")
+@pytest.mark.parametrize(
+    "file", SHIPPED_TEMPLATES + RELEASED_TEMPLATES, ids=lambda file: f"{file.parent.name}/{file.stem}"
+)
 def test_a_template_of_any_release_loads_whole_and_gives_its_twin(frontend, file):
     frontend.load(read(file))
     unknown = "app.rootGraph.nodes.map(n => n.type).filter(type => !LiteGraph.registered_node_types[type])"
