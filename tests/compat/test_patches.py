@@ -4,6 +4,7 @@ import pytest
 import torch
 from comfy_extras.nodes_freelunch import FreeU_V2
 
+from pico.tests.compat.order import assert_both_act_in_either_order
 from pico.tests.compat.parts import PATCHES, with_controlnet
 from pico.tests.host.edits import assert_edited, in_columns, paper_weights
 from pico.tests.host.spies import Halves, same, watch_attention
@@ -11,15 +12,7 @@ from pico.tests.host.spies import Halves, same, watch_attention
 
 @pytest.mark.parametrize("name", PATCHES)
 def test_both_act_and_the_order_does_not_matter(rig, name):
-    theirs = PATCHES[name]
-
-    def ours(model):
-        return rig.control(model=model, segmenter=Halves(logit=2))
-
-    both = rig.sample_stock(model=ours(theirs(rig.model)))
-    assert same(both, rig.sample_stock(model=theirs(ours(rig.model))))
-    assert not same(both, rig.sample_stock(model=theirs(rig.model)))
-    assert not same(both, rig.sample_stock(model=ours(rig.model)))
+    assert_both_act_in_either_order(rig, PATCHES[name])
 
 
 def test_freeu_on_a_stable_diffusion_unet(sd15):

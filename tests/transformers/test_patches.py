@@ -7,8 +7,8 @@ from comfy_extras.nodes_model_advanced import ModelSamplingFlux
 from comfy_extras.nodes_nag import NAGuidance
 from comfy_extras.nodes_slg import SkipLayerGuidanceDiT
 
+from pico.tests.compat.order import assert_both_act_in_either_order
 from pico.tests.compat.parts import with_lora
-from pico.tests.host.spies import Halves, same
 
 PATCHES = {
     "LoRA": lambda model: with_lora(model, "diffusion_model.img_in.weight"),
@@ -23,13 +23,7 @@ PATCHES = {
 
 @pytest.mark.parametrize("theirs", PATCHES.values(), ids=PATCHES)
 def test_both_act_and_the_order_does_not_matter(flux, theirs):
-    def ours(model):
-        return flux.control(model=model, segmenter=Halves(logit=2))
-
-    both = flux.sample_stock(model=ours(theirs(flux.model)))
-    assert same(both, flux.sample_stock(model=theirs(ours(flux.model))))
-    assert not same(both, flux.sample_stock(model=theirs(flux.model)))
-    assert not same(both, flux.sample_stock(model=ours(flux.model)))
+    assert_both_act_in_either_order(flux, theirs)
 
 
 @pytest.mark.parametrize("theirs", PATCHES.values(), ids=PATCHES)
