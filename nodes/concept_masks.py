@@ -3,13 +3,13 @@
 from comfy_api.latest import io
 from torch import Tensor
 
-from ..pico_core.concept_masks import find_masks
-from ..pico_core.masks import FOUND
-from ..pico_core.painted import concepts_named
-from ..pico_core.segmenter import Segmenter
+from ..pico_core.control.painted import concepts_named
+from ..pico_core.control.paper import FOUND
+from ..pico_core.segmenting.concept_masks import find_masks
+from ..pico_core.segmenting.segmenter import Segmenter
 from . import inputs, sockets
 from .host.displays import masks_display
-from .host.prompt import ParsedPrompt
+from .host.text.prompt import ParsedPrompt
 
 
 class ConceptMasks(io.ComfyNode):

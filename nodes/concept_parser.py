@@ -7,12 +7,12 @@ from ..pico_core.parsing.choice import MAX_CONCEPTS, choose_concepts
 from ..pico_core.parsing.engines import ENGINE_NAMES, load_engine
 from ..pico_core.parsing.parser import parse
 from . import sockets
-from .host.conditioning import encode
 from .host.displays import parser_display
-from .host.prompt import ParsedPrompt
-from .host.stanza_models import stanza_folder
-from .host.token_streams import UnlocatableError
-from .host.tokens import locate_concepts, notes_on
+from .host.models.folders import model_folders
+from .host.text.conditioning import encode
+from .host.text.prompt import ParsedPrompt
+from .host.text.token_streams import UnlocatableError
+from .host.text.tokens import locate_concepts, notes_on
 
 
 class ConceptParser(io.ComfyNode):
@@ -86,7 +86,7 @@ class ConceptParser(io.ComfyNode):
     ) -> io.NodeOutput:
         if clip is None:
             raise ValueError("The clip input is empty: this checkpoint has no text encoder. Use Load CLIP.")
-        found = parse(prompt, load_engine(engine, stanza_folder()))
+        found = parse(prompt, load_engine(engine, model_folders("stanza")[0]))
         choice = choose_concepts(found, concepts, max_concepts)
         conditioning = encode(clip, prompt)
         encodings = tuple(encoding for encoding, _ in conditioning)

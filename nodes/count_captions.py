@@ -4,7 +4,8 @@ from comfy_api.latest import io, ui
 
 from ..pico_core.roles.sources import ANY_KIND, KINDS
 from . import sockets
-from .host import role_counting, role_files
+from .host.roles import counting as role_counting
+from .host.roles import files as role_files
 
 COMMONEST = 10
 

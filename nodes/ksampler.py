@@ -3,10 +3,10 @@ from comfy.model_patcher import ModelPatcher
 from comfy_api.latest import io
 
 from . import inputs, sockets
-from .host.conditioning import Conditioning
 from .host.displays import sampler_display, with_lasting_display
 from .host.noise import Latent, Ranking
 from .host.sampling import Noise, SamplerSettings, render, starting_noises
+from .host.text.conditioning import Conditioning
 
 
 class KSampler(io.ComfyNode):

@@ -1,6 +1,6 @@
 from comfy_api.latest import io
 
-from ..pico_core.seeds import DEFAULT_RATIO, MAX_CANDIDATES, draw_candidates
+from ..pico_core.picking.candidates import DEFAULT_RATIO, MAX_CANDIDATES, draw_candidates
 from . import inputs, sockets
 
 

@@ -5,16 +5,16 @@ from comfy.sd import VAE
 from comfy_api.latest import io
 
 from ..pico_core.method import Method
-from ..pico_core.search import Score, SearchSettings
-from ..pico_core.seeds import Candidates
-from ..pico_core.segmenter import Segmenter
+from ..pico_core.picking.candidates import Candidates
+from ..pico_core.picking.search import Score, SearchSettings
+from ..pico_core.segmenting.segmenter import Segmenter
 from . import inputs, sockets
-from .host.conditioning import Conditioning
 from .host.displays import scorer_display, with_lasting_display
 from .host.noise import Latent
-from .host.picking import pick
-from .host.previews import Scene
-from .host.prompt import ParsedPrompt
+from .host.picking.previews import Scene
+from .host.picking.seed_search import pick
+from .host.text.conditioning import Conditioning
+from .host.text.prompt import ParsedPrompt
 
 DEFAULT = SearchSettings()
 

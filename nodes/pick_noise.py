@@ -1,6 +1,6 @@
 from comfy_api.latest import io
 
-from ..pico_core.seeds import MAX_CANDIDATES
+from ..pico_core.picking.candidates import MAX_CANDIDATES
 from . import sockets
 from .host.noise import Ranking
 

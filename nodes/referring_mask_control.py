@@ -5,15 +5,15 @@ from comfy.sd import VAE
 from comfy_api.latest import io
 from torch import Tensor
 
-from ..pico_core.control import ControlSettings
+from ..pico_core.control.method import ControlSettings
+from ..pico_core.control.painted import match_masks
 from ..pico_core.method import Method
-from ..pico_core.painted import match_masks
-from ..pico_core.segmenter import Segmenter
+from ..pico_core.segmenting.segmenter import Segmenter
 from . import inputs, sockets
-from .host.control import with_control
-from .host.families import SUPPORTED
+from .host.control.patch import with_control
+from .host.models.families import SUPPORTED
 from .host.noise import Ranking
-from .host.prompt import ParsedPrompt
+from .host.text.prompt import ParsedPrompt
 
 DEFAULT = ControlSettings()
 

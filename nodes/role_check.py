@@ -6,10 +6,10 @@ from ..pico_core.roles.check import check_roles
 from ..pico_core.roles.fit import load_fit
 from ..pico_core.roles.table import Table
 from . import inputs, sockets
-from .host import role_files
-from .host.conditioning import encode
-from .host.prompt import ParsedPrompt
-from .host.role_negative import UNTIL, negative_for
+from .host.roles import files as role_files
+from .host.roles.negative import UNTIL, negative_for
+from .host.text.conditioning import encode
+from .host.text.prompt import ParsedPrompt
 
 
 class RoleCheck(io.ComfyNode):

@@ -1,8 +1,8 @@
 from comfy_api.latest import io
 
 from . import sockets
-from .host import segmenter_files
-from .host.segmenter import HostSegmenter
+from .host.models import clipseg_files
+from .host.models.clipseg import HostSegmenter
 
 
 class SegmenterLoader(io.ComfyNode):
@@ -16,8 +16,8 @@ class SegmenterLoader(io.ComfyNode):
             inputs=[
                 io.Combo.Input(
                     "folder",
-                    options=segmenter_files.folder_names(),
-                    tooltip=f"A folder under models/clipseg. {segmenter_files.DEFAULT_FOLDER} (about 600 MB) "
+                    options=clipseg_files.folder_names(),
+                    tooltip=f"A folder under models/clipseg. {clipseg_files.DEFAULT_FOLDER} (about 600 MB) "
                     "is downloaded on first use.",
                 ),
                 io.Combo.Input(
@@ -33,4 +33,4 @@ class SegmenterLoader(io.ComfyNode):
 
     @classmethod
     def execute(cls, folder: str, device: str = "default") -> io.NodeOutput:
-        return io.NodeOutput(HostSegmenter(segmenter_files.locate(folder), on_cpu=device == "cpu"))
+        return io.NodeOutput(HostSegmenter(clipseg_files.locate(folder), on_cpu=device == "cpu"))

@@ -5,7 +5,7 @@ import pytest
 import torch
 from hypothesis import settings
 
-from pico.tools.host import enter_host
+from pico.tools.harness.host import enter_host
 
 BASE = tempfile.TemporaryDirectory()
 enter_host(Path(BASE.name))
@@ -32,7 +32,7 @@ def forget_freed_models():
 @pytest.fixture(scope="session")
 def rig():
     """The miniature, at few steps."""
-    from pico.tools.rig import miniature_rig
+    from pico.tools.harness.rig import miniature_rig
 
     with torch.inference_mode():
         return miniature_rig().but(steps=8)

@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-from .host import enter_host
+from .harness.host import enter_host
 
 NEED_THE_HOST = {"train", "eval", "bench", "attention", "audit", "roles_miniature"}
 

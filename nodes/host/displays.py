@@ -9,12 +9,12 @@ from typing import Any
 from comfy_api.latest import io, ui
 from torch import Tensor
 
-from ...pico_core.concept_masks import Found
 from ...pico_core.concepts import Concept
-from ...pico_core.palette import concept_colour
+from ...pico_core.drawing.palette import concept_colour
+from ...pico_core.drawing.sheet import MAX_TILES, steps_sheet
 from ...pico_core.parsing.overrides import format_as_edits
-from ...pico_core.sheet import MAX_TILES, steps_sheet
-from .picking import Picked
+from ...pico_core.segmenting.concept_masks import Found
+from .picking.seed_search import Picked
 from .sampling import Rendered
 
 Display = dict[str, Any]

@@ -13,10 +13,10 @@ from comfy_extras.nodes_custom_sampler import Noise_RandomNoise
 from torch import Tensor
 from torch.nn import functional
 
-from .conditioning import Conditioning
 from .cost import EvaluationCounter
-from .journal import JOURNAL_KEY, Journal
 from .noise import Latent, PickedNoise, Ranking, adds_noise, fitted
+from .run_log import JOURNAL_KEY, Journal
+from .text.conditioning import Conditioning
 
 Noise = Any  # the host's NOISE: anything with `seed` and `generate_noise`
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from ..concepts import Concept, Kind, joined
 from .overrides import Line
 from .parser import Parse
-from .search import Key, PhraseFinder, search_key
+from .phrase_finder import Key, PhraseFinder, search_key
 
 
 @dataclass

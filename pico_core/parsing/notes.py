@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ..concepts import Concept, Kind, Position, Side, concept_at
 from .edits import Edited
 from .parser import Parse
-from .search import search_key
+from .phrase_finder import search_key
 
 LONGEST_LIST = 800  # characters in one note
 IN_THE_PICTURE = {

@@ -9,8 +9,14 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from pico.tools import browser, server
-from pico.tools.templates import MINIATURE_TEMPLATE, RELEASED_TEMPLATES, SHIPPED_TEMPLATES, read, twin_of
+from pico.tools.harness import browser, server
+from pico.tools.release.templates import (
+    MINIATURE_TEMPLATE,
+    RELEASED_TEMPLATES,
+    SHIPPED_TEMPLATES,
+    read,
+    twin_of,
+)
 
 pytestmark = pytest.mark.skipif(browser.CHROMIUM is None, reason=browser.NO_CHROMIUM)
 expect.set_options(timeout=browser.PATIENCE_MS)

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from pico.tools.architectures import checkpoint, detected
+from pico.tools.harness.architectures import checkpoint, detected
 
 
 @pytest.fixture(scope="package")

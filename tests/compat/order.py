@@ -1,6 +1,6 @@
 """The check that another patch and the control compose."""
 
-from pico.tests.host.spies import Halves, same
+from pico.tests.spies import Halves, same
 
 
 def assert_both_act_in_either_order(rig, theirs):

@@ -11,7 +11,7 @@ from comfy_extras.nodes_pag import PerturbedAttentionGuidance
 from comfy_extras.nodes_sag import SelfAttentionGuidance
 
 from pico.tests.reference import explicit_attention
-from pico.tools.architectures import randomised
+from pico.tools.harness.architectures import randomised
 
 LONG = "dull, " * 50  # two chunks
 LEFT, RIGHT = torch.tensor([[[[1.0, 0.0]]], [[[0.0, 1.0]]]]).repeat_interleave(32, -1).repeat(1, 1, 64, 1)

@@ -5,8 +5,8 @@ import torch
 from comfy.patcher_extension import WrappersMP
 from comfy_extras.nodes_torch_compile import TorchCompileModel
 
-from pico.tests.host.spies import Halves, same
-from pico.tools.rig import miniature_rig
+from pico.tests.spies import Halves, same
+from pico.tools.harness.rig import miniature_rig
 
 
 @pytest.fixture(params=["unet", "turbo"])

@@ -3,7 +3,7 @@ import torch
 
 from pico.nodes.inputs import MAX_SEED
 from pico.nodes.noise_candidates import NoiseCandidates
-from pico.tests.host.spies import same
+from pico.tests.spies import same
 
 
 class Overflowing:

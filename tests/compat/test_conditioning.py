@@ -6,8 +6,8 @@ import torch
 from comfy_extras import nodes_custom_sampler as custom
 
 from pico.tests.compat.parts import CONDITIONINGS
-from pico.tests.host.edits import assert_edited, paper_weights
-from pico.tests.host.spies import Halves, same, watch_attention
+from pico.tests.control.edits import assert_edited, paper_weights
+from pico.tests.spies import Halves, same, watch_attention
 
 
 @pytest.mark.parametrize("name", CONDITIONINGS)

@@ -5,8 +5,8 @@ import pytest
 import torch
 
 from pico.tests.compat.parts import with_lora
-from pico.tests.host.spies import Halves
-from pico.tools.host import has_accelerator
+from pico.tests.spies import Halves
+from pico.tools.harness.host import has_accelerator
 
 pytestmark = [pytest.mark.gpu, pytest.mark.skipif(not has_accelerator(), reason="there is no GPU")]
 

@@ -3,9 +3,9 @@
 import pytest
 import torch
 
-from pico.pico_core.segmenter import Sighting
+from pico.pico_core.segmenting.segmenter import Sighting
 from pico.tests.compat.parts import LEFT, LONG, PATCHES, RIGHT, with_controlnet
-from pico.tests.host.spies import same
+from pico.tests.spies import same
 
 
 class Finds:

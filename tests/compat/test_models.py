@@ -5,9 +5,9 @@ import pytest
 import torch
 
 from pico.tests.compat.parts import RIGHT
-from pico.tests.host.spies import Halves, same, watch_attention
-from pico.tools.architectures import checkpoint, detected
-from pico.tools.rig import miniature_rig
+from pico.tests.spies import Halves, same, watch_attention
+from pico.tools.harness.architectures import checkpoint, detected
+from pico.tools.harness.rig import miniature_rig
 
 
 def test_an_inpainting_model(sd15):

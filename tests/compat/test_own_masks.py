@@ -4,8 +4,8 @@ import pytest
 import torch
 
 from pico.tests.compat.parts import LEFT, RIGHT
-from pico.tests.host.spies import Halves, same, watch_attention
-from pico.tests.host.test_attention_edit import assert_edited
+from pico.tests.control.test_unet_edit import assert_edited
+from pico.tests.spies import Halves, same, watch_attention
 
 BOTH = torch.cat([LEFT, RIGHT])
 

@@ -6,8 +6,8 @@ from comfy_extras.nodes_freelunch import FreeU_V2
 
 from pico.tests.compat.order import assert_both_act_in_either_order
 from pico.tests.compat.parts import PATCHES, with_controlnet
-from pico.tests.host.edits import assert_edited, in_columns, paper_weights
-from pico.tests.host.spies import Halves, same, watch_attention
+from pico.tests.control.edits import assert_edited, in_columns, paper_weights
+from pico.tests.spies import Halves, same, watch_attention
 
 
 @pytest.mark.parametrize("name", PATCHES)

@@ -5,8 +5,8 @@ import pytest
 import torch
 
 from pico.tests.compat.parts import LEFT, RIGHT
-from pico.tests.host.edits import assert_edited, in_columns, paper_weights
-from pico.tests.host.spies import Halves, same, watch_attention
+from pico.tests.control.edits import assert_edited, in_columns, paper_weights
+from pico.tests.spies import Halves, same, watch_attention
 
 
 def test_two_stages_are_controlled_as_one_run_is(rig):

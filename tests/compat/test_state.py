@@ -10,7 +10,7 @@ import pytest
 import torch
 
 from pico.tests.compat.parts import LEFT
-from pico.tests.host.spies import Meddling, same
+from pico.tests.spies import Meddling, same
 
 
 def test_a_run_after_an_error_is_as_before(rig):
@@ -61,7 +61,8 @@ def test_the_host_keeps_track_of_the_model_after_a_cancelled_search(rig):
 
 def test_the_pack_loads_without_stanza():
     program = (
-        "import sys; sys.modules['stanza'] = None; from pico.tools.host import enter_host; enter_host(); "
+        "import sys; sys.modules['stanza'] = None; from pico.tools.harness.host import enter_host; "
+        "enter_host(); "
         "from pico.nodes.extension import NODES; print([node.define_schema().node_id for node in NODES])"
     )
     assert "PiCoConceptParser" in subprocess.check_output([sys.executable, "-c", program], text=True)

@@ -7,8 +7,8 @@ import zipfile
 import pytest
 from comfy_config.config_parser import extract_node_configuration
 
-from pico.tools.archive import build_archive
 from pico.tools.environment import ROOT
+from pico.tools.release.archive import build_archive
 
 
 @pytest.fixture(scope="module")

@@ -7,9 +7,9 @@ import zipfile
 import pytest
 
 from pico.nodes.extension import NODES
-from pico.tools import server
-from pico.tools.archive import build_archive, copy_files, source_files
-from pico.tools.client import inputs_of, load_workflow, node_id
+from pico.tools.harness import server
+from pico.tools.harness.client import inputs_of, load_workflow, node_id
+from pico.tools.release.archive import build_archive, copy_files, source_files
 
 
 def from_archive(scratch, pack):

@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 import torch
 
-from pico.tools.geneval import Requirement
+from pico.tools.evaluation.geneval import Requirement
 from pico.tools.miniature.audit import audit_scenes, judge_pass_rates, through_vae
 from pico.tools.miniature.judge import judge, read
 from pico.tools.miniature.painting import paint, silhouette

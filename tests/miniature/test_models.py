@@ -11,8 +11,9 @@ from safetensors.torch import save_file
 
 from pico.tools.commands import train
 from pico.tools.evaluation.degraded import FAULTS
+from pico.tools.evaluation.methods import METHODS
 from pico.tools.evaluation.trials import draw_trials, miniature_prompts
-from pico.tools.methods import METHODS
+from pico.tools.harness.rig import miniature_rig
 from pico.tools.miniature import files
 from pico.tools.miniature.audit import audit_scenes, segmenter_peaks
 from pico.tools.miniature.captions import TUNING
@@ -21,7 +22,6 @@ from pico.tools.miniature.painting import paint
 from pico.tools.miniature.scenes import SHAPES, Ground, Placed, Scene, Thing
 from pico.tools.miniature.training import decoder, segmenter, text_encoder, turbo, unet
 from pico.tools.miniature.training.corpus import token_ids
-from pico.tools.rig import miniature_rig
 
 GROUND = Ground((0.3, 0.3, 0.4), (0.2, 0.15, 0.1))
 PROMPTS = miniature_prompts(0, TUNING)

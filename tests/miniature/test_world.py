@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pico.tools.evaluation.geneval import TASKS, Requirement, satisfied
 from pico.tools.evaluation.trials import draw_trials, miniature_prompts
-from pico.tools.geneval import TASKS, Requirement, satisfied
 from pico.tools.miniature.captions import TEST, TUNING, Caption, describe
 from pico.tools.miniature.painting import paint
 from pico.tools.miniature.priors import HABITS, random_scene, unbiased_scene

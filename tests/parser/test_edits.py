@@ -5,8 +5,8 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pico.pico_core.painted import match_masks
-from pico.pico_core.parsing import search
+from pico.pico_core.control.painted import match_masks
+from pico.pico_core.parsing import phrase_finder as search
 from pico.pico_core.parsing.overrides import format_as_edits
 from pico.tests.parser.test_characters import CASTS
 from pico.tests.parser.test_choice import choose, phrases

@@ -3,14 +3,15 @@ import sys
 from argparse import Namespace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from threading import Thread
 
 import folder_paths
 import pytest
 import torch
+from stanza.resources.common import DEFAULT_MODEL_DIR
 
 from pico.nodes.concept_parser import ConceptParser
-from pico.nodes.host.stanza_models import stanza_folder
 from pico.pico_core.concepts import Kind, Position, Side
 from pico.pico_core.parsing.dependency.pipeline import LONGEST_SENTENCE, load_engine
 from pico.pico_core.parsing.dependency.reader import read_tree
@@ -19,6 +20,8 @@ from pico.pico_core.parsing.parser import parse
 from pico.tests.parser.outline import outline
 from pico.tests.parser.tiny_stanza import train_models, write_index
 from pico.tests.parser.treebank import TREEBANK, rows, text_of
+from pico.tools.environment import host_folder
+from pico.tools.harness.host import BASE
 
 
 @pytest.fixture(scope="module")
@@ -115,11 +118,12 @@ def test_without_stanza_the_error_says_how_to_install_it(tmp_path, monkeypatch):
         load_engine(tmp_path)
 
 
-@pytest.mark.skipif(
-    not (stanza_folder() / "en" / "depparse").is_dir(),
-    reason="Stanza's English models are not in models/stanza",
-)
 def test_the_published_english_models():
-    engine = load_engine(stanza_folder())
+    """The other tests get an empty models folder. These are where `serve`, ComfyUI and Stanza keep theirs."""
+    places = BASE / "models/stanza", host_folder() / "models/stanza", Path(DEFAULT_MODEL_DIR)
+    installed = [place for place in places if (place / "en" / "depparse").is_dir()]
+    if not installed:
+        pytest.skip(f"Stanza's English models are in none of: {', '.join(map(str, places))}")
+    engine = load_engine(installed[0])
     assert outline("a blue apple and a green vase", engine) == "blue apple; green vase"
     assert outline("The ball is chased by a brown dog.", engine) == "ball; brown dog | dog chased ball"

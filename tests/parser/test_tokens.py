@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pico.nodes.concept_parser import ConceptParser
-from pico.nodes.host.tokens import locate_concepts
+from pico.nodes.host.text.tokens import locate_concepts
 from pico.pico_core.parsing.choice import choose_concepts
 from pico.pico_core.parsing.parser import parse
 from pico.tests.parser.encoders import build_sd1_clip

@@ -9,7 +9,7 @@ import torch
 
 from pico.nodes.count_captions import CountCaptions
 from pico.nodes.extension import NODES
-from pico.nodes.host import role_files
+from pico.nodes.host.roles import files as role_files
 from pico.nodes.role_check import RoleCheck
 from pico.pico_core.roles.fit import fit_partitions, save_fit
 from pico.pico_core.roles.regression import Observation

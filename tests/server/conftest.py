@@ -2,8 +2,8 @@ import pytest
 import torch
 from safetensors.torch import save_file
 
-from pico.tools import server
-from pico.tools.architectures import checkpoint
+from pico.tools.harness import server
+from pico.tools.harness.architectures import checkpoint
 
 
 @pytest.fixture(scope="session")

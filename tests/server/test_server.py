@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from pico.nodes.extension import NODES
-from pico.tools.client import WorkflowError, inputs_of, load_workflow, node_id
 from pico.tools.commands.demo import plain_twin
-from pico.tools.templates import RELEASED_TEMPLATES, SHIPPED_TEMPLATES, read, twin_of
+from pico.tools.harness.client import WorkflowError, inputs_of, load_workflow, node_id
+from pico.tools.release.templates import RELEASED_TEMPLATES, SHIPPED_TEMPLATES, read, twin_of
 
 NODE_IDS = [node.define_schema().node_id for node in NODES]
 FAMILIES = {"sdxl": "SDXL", "sdxl_lora": "SDXL", "paper": "SD20", "flux": "Flux"}

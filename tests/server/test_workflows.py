@@ -2,7 +2,14 @@
 
 import pytest
 
-from pico.tools.templates import RELEASED_TEMPLATES, SHIPPED_TEMPLATES, TEMPLATES, read, twin_of, unreleased
+from pico.tools.release.templates import (
+    RELEASED_TEMPLATES,
+    SHIPPED_TEMPLATES,
+    TEMPLATES,
+    read,
+    twin_of,
+    unreleased,
+)
 
 WIDGET_TYPES = ("INT", "FLOAT", "STRING", "BOOLEAN", "COMBO")
 

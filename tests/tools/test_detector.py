@@ -6,7 +6,7 @@ import skimage.data
 import torch
 
 from pico.tools.evaluation.detector import Detector, main_colours
-from pico.tools.geneval import OPPOSITE, Requirement
+from pico.tools.evaluation.geneval import OPPOSITE, Requirement
 
 CAT = torch.from_numpy(skimage.data.chelsea()) / 255  # a brown tabby
 COFFEE = torch.from_numpy(skimage.data.coffee())[50:350, 75:526] / 255  # a red cup, with a spoon to its right

@@ -7,18 +7,18 @@ from collections import Counter
 import pytest
 from safetensors.torch import save_file
 
-from pico.tools.architectures import checkpoint
 from pico.tools.benchmark.prices import full_size_prices
 from pico.tools.commands import eval as command
 from pico.tools.evaluation.calls import counting
 from pico.tools.evaluation.detector import detector_labels
+from pico.tools.evaluation.geneval import TASKS
+from pico.tools.evaluation.methods import METHODS
 from pico.tools.evaluation.own_model import load_models
 from pico.tools.evaluation.setting import ModelFiles
 from pico.tools.evaluation.summary import summarise
-from pico.tools.geneval import TASKS
-from pico.tools.methods import METHODS
+from pico.tools.harness.architectures import checkpoint
+from pico.tools.harness.rig import miniature_rig
 from pico.tools.miniature import files
-from pico.tools.rig import miniature_rig
 
 PROMISED = {"overall", *TASKS, "cost", "spoilt", "false_pass", "false_alarm"}
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pico.tools.evaluation.geneval import OPPOSITE, Detection, Requirement, relations, satisfied
 from pico.tools.evaluation.prompt_files import can_be_judged, read_prompts
-from pico.tools.geneval import OPPOSITE, Detection, Requirement, relations, satisfied
 
 BOXES = st.builds(
     lambda x, y, width, height: (x, y, x + width, y + height),

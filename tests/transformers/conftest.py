@@ -3,8 +3,8 @@ from functools import cache
 import pytest
 import torch
 
-from pico.tools.rig import miniature_rig
-from pico.tools.transformer_architectures import FAMILIES, random_clip, random_model, random_vae
+from pico.tools.harness.rig import miniature_rig
+from pico.tools.harness.transformer_architectures import FAMILIES, random_clip, random_model, random_vae
 
 
 @pytest.fixture(scope="package")

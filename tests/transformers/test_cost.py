@@ -10,7 +10,7 @@ from torch.utils._pytree import tree_leaves
 
 from pico.tools.benchmark.full_size import full_size_flux_rig, full_size_helpers
 from pico.tools.benchmark.operations import Meter
-from pico.tools.methods import METHODS
+from pico.tools.evaluation.methods import METHODS
 
 PIXELS = 64 * 64
 SEQUENCE = 256 + PIXELS

@@ -6,9 +6,9 @@ import torch
 from comfy.ldm.modules import attention
 from node_helpers import conditioning_set_values
 
-from pico.tests.host.spies import Halves, same
+from pico.tests.spies import Halves, same
 from pico.tests.transformers.stock import SEQUENCES, by_explicit_softmax, overridden, watch_text_attention
-from pico.tools.transformer_architectures import FAMILIES, random_model
+from pico.tools.harness.transformer_architectures import FAMILIES, random_model
 
 
 def paper(rig, **inputs):

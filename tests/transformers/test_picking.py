@@ -7,8 +7,8 @@ from comfy.ldm.chroma.model import ChromaParams
 from comfy_extras.nodes_custom_sampler import BasicGuider, KSamplerSelect, SamplerCustomAdvanced
 
 from pico.nodes.host.noise import fitted
-from pico.tests.host.spies import Halves, same, watch_noise
-from pico.tools.transformer_architectures import FAMILIES, FULL_FLUX, random_model
+from pico.tests.spies import Halves, same, watch_noise
+from pico.tools.harness.transformer_architectures import FAMILIES, FULL_FLUX, random_model
 
 
 @pytest.fixture(params=FAMILIES)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from safetensors.torch import save_file
 
 from pico.nodes.concept_parser import ConceptParser
-from pico.tools.transformer_architectures import FAMILIES, random_clip
+from pico.tools.harness.transformer_architectures import FAMILIES, random_clip
 
 T5 = ("t5xxl", "t5xxl")
 # The tokens of each encoding in order: their key, and the attribute that holds their tokenizer.

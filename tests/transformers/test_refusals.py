@@ -5,8 +5,8 @@ import pytest
 import torch
 from node_helpers import conditioning_set_values
 
-from pico.tests.host.spies import Halves, same
-from pico.tools.transformer_architectures import FAMILIES, random_model
+from pico.tests.spies import Halves, same
+from pico.tools.harness.transformer_architectures import FAMILIES, random_model
 
 SAME_NETWORK = {"LongCatImage": "Flux", "Lumina2": "ZImage", "CosmosT2IPredict2": "Anima", "Flux2": "Flux2"}
 

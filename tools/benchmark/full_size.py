@@ -11,12 +11,12 @@ import torch
 from comfy.taesd import taesd
 from safetensors.torch import save_file
 
-from ...nodes.host.decoders import TINY_DECODERS
-from ...nodes.host.segmenter import HostSegmenter
-from ...pico_core.segmenter import Segmenter
-from ..architectures import Layers, checkpoint, detected, randomised, save_clipseg
-from ..rig import Rig
-from ..transformer_architectures import (
+from ...nodes.host.models.clipseg import HostSegmenter
+from ...nodes.host.models.decoders import TINY_DECODERS
+from ...pico_core.segmenting.segmenter import Segmenter
+from ..harness.architectures import Layers, checkpoint, detected, randomised, save_clipseg
+from ..harness.rig import Rig
+from ..harness.transformer_architectures import (
     FAMILIES,
     FULL_FLUX,
     FULL_Z_IMAGE,

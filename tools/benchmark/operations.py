@@ -20,8 +20,8 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils._pytree import tree_map_only
 from torch.utils.flop_counter import FlopCounterMode
 
-from ...nodes.host.transformer_patch import OVERRIDE
-from ...pico_core.clipseg import ClipSeg
+from ...nodes.host.control.transformer_edit import OVERRIDE
+from ...pico_core.segmenting.clipseg import ClipSeg
 
 NETWORK_CALLS = (
     (UNetModel, "_forward"),

@@ -12,8 +12,8 @@ from comfy.ldm.modules.diffusionmodules.openaimodel import UNetModel
 from torch._subclasses import FakeTensorMode
 from transformers import CLIPSegConfig, CLIPSegForImageSegmentation
 
-from ..architectures import FULL_UNETS, FULL_VAE
-from ..transformer_architectures import FULL_Z_IMAGE
+from ..harness.architectures import FULL_UNETS, FULL_VAE
+from ..harness.transformer_architectures import FULL_Z_IMAGE
 from .operations import flop_counter
 
 CELLS = 128  # the side of the latent at 1024²

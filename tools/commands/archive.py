@@ -2,8 +2,8 @@
 
 import argparse
 
-from ..archive import build_archive, version
 from ..environment import ROOT
+from ..release.archive import build_archive, version
 
 
 def main(arguments: list[str]) -> int:

@@ -9,12 +9,12 @@ import comfy.utils
 import torch
 from torch import Tensor
 
-from ...nodes.host.transformer_patch import OVERRIDE
-from ...pico_core.attention import attention_map, split_heads
+from ...nodes.host.control.transformer_edit import OVERRIDE
+from ...pico_core.control.attention import attention_map, split_heads
 from ..evaluation.trials import draw_trials, miniature_prompts
+from ..harness.rig import Rig, miniature_rig
 from ..miniature.captions import TUNING
 from ..miniature.loading import MINIATURES
-from ..rig import Rig, miniature_rig
 
 PROMPTS = 50
 

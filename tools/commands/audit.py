@@ -5,8 +5,8 @@ from functools import partial
 
 import torch
 
+from ..harness.rig import miniature_rig
 from ..miniature.audit import audit_scenes, judge_pass_rates, segmenter_peaks, through_vae
-from ..rig import miniature_rig
 from .arguments import positive
 
 

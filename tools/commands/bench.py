@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from ...pico_core.segmenter import Segmenter
+from ...pico_core.segmenting.segmenter import Segmenter
 from ..benchmark.full_size import (
     SIX_CONCEPTS,
     USUAL_RIGS,
@@ -19,9 +19,9 @@ from ..benchmark.full_size import (
 from ..benchmark.operations import Meter
 from ..benchmark.resources import Usage, measure
 from ..environment import announce
-from ..host import has_accelerator
-from ..methods import METHODS
-from ..rig import Rig
+from ..evaluation.methods import METHODS
+from ..harness.host import has_accelerator
+from ..harness.rig import Rig
 
 NO_TINY_DECODER = {"tiny_decoder": False}
 TIMED = ("plain", "control_only", "default")

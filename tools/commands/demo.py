@@ -10,11 +10,11 @@ import torch
 from PIL import Image
 from tqdm import tqdm
 
-from .. import server
-from ..client import Client, Graph, WorkflowError, inputs_of, load_workflow, node_id
-from ..comparison import Cell, comparison_picture
 from ..environment import DEV, ROOT, announce
+from ..evaluation.comparison import Cell, comparison_picture
 from ..evaluation.trials import Prompt, Trial, draw_trials, miniature_prompts
+from ..harness import server
+from ..harness.client import Client, Graph, WorkflowError, inputs_of, load_workflow, node_id
 from ..miniature.judge import judge
 
 BASE = DEV / "demo"

@@ -11,22 +11,22 @@ import comfy.sd
 import comfyui_version
 import torch
 
-from ..archive import version
 from ..benchmark.prices import full_size_prices
 from ..environment import ROOT, announce
 from ..evaluation.degraded import FAULTS
 from ..evaluation.detector import DETECTOR, detector_labels
+from ..evaluation.geneval import TASKS
+from ..evaluation.methods import ABLATIONS, METHODS, ORACLE
 from ..evaluation.page import write_page
 from ..evaluation.prompt_files import can_be_judged, read_prompts
 from ..evaluation.runner import run_trials
 from ..evaluation.setting import ModelFiles, Setting
 from ..evaluation.summary import Record, Summary, plot, summarise, table
 from ..evaluation.trials import Prompt, draw_trials, miniature_prompts
-from ..geneval import TASKS
-from ..host import BASE, has_accelerator
-from ..methods import ABLATIONS, METHODS, ORACLE
+from ..harness.host import BASE, has_accelerator
 from ..miniature.captions import TEST, TUNING
 from ..miniature.loading import MINIATURES
+from ..release.archive import version
 from .arguments import node_input, positive
 
 PER_TASK = 80

@@ -4,9 +4,9 @@ import argparse
 import os
 import subprocess
 
-from .. import server
 from ..environment import announce
-from ..host import BASE
+from ..harness import server
+from ..harness.host import BASE
 
 
 def main(arguments: list[str]) -> int:

@@ -6,11 +6,20 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from .. import browser, screenshots, server
-from ..archive import version
-from ..client import Client
 from ..environment import ROOT, announce
-from ..templates import FROZEN, MINIATURE_TEMPLATE, SHIPPED_TEMPLATES, TEMPLATES, read, twin_of, unreleased
+from ..harness import browser, server
+from ..harness.client import Client
+from ..release import screenshots
+from ..release.archive import version
+from ..release.templates import (
+    FROZEN,
+    MINIATURE_TEMPLATE,
+    SHIPPED_TEMPLATES,
+    TEMPLATES,
+    read,
+    twin_of,
+    unreleased,
+)
 
 SCREENSHOT = ROOT / "docs" / "images" / "screenshot.png"
 

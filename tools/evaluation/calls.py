@@ -7,9 +7,9 @@ from typing import Any
 
 from torch import Tensor, nn
 
-from ...nodes.host.transformer_patch import OVERRIDE
-from ...pico_core.segmenter import Sighting
-from ..rig import Rig
+from ...nodes.host.control.transformer_edit import OVERRIDE
+from ...pico_core.segmenting.segmenter import Sighting
+from ..harness.rig import Rig
 from .degraded import Wrapped
 
 

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torchvision.transforms.functional import gaussian_blur
 
-from ...pico_core.segmenter import Segmenter, Sighting
+from ...pico_core.segmenting.segmenter import Segmenter, Sighting
 from ..miniature.scenes import COLOURS, SHAPES
 
 COLOUR_WORD = re.compile(rf"\b({'|'.join(COLOURS)}) ")

@@ -8,7 +8,7 @@ from matplotlib.colors import rgb_to_hsv
 from torch import Tensor
 from transformers import AutoConfig, AutoImageProcessor, AutoModelForObjectDetection
 
-from ..geneval import Detection, Reading
+from .geneval import Detection, Reading
 
 DETECTOR = "facebook/detr-resnet-50"
 CONFIDENCE = 0.7

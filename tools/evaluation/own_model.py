@@ -8,17 +8,17 @@ import comfy.latent_formats
 import comfy.sd
 import comfy.utils
 
-from ...nodes.host import segmenter_files
-from ...nodes.host.segmenter import HostSegmenter
+from ...nodes.host.models import clipseg_files
+from ...nodes.host.models.clipseg import HostSegmenter
+from ..harness.rig import Rig
 from ..miniature.loading import Models
-from ..rig import Rig
 from .setting import ModelFiles
 
 
 def own_rig(files: ModelFiles, segmenter_name: str | None) -> Rig:
     model, clip, vae = load_models(files)
-    name = segmenter_name or segmenter_files.DEFAULT_FOLDER
-    segmenter = HostSegmenter(Path(name) if Path(name).is_dir() else segmenter_files.locate(name))
+    name = segmenter_name or clipseg_files.DEFAULT_FOLDER
+    segmenter = HostSegmenter(Path(name) if Path(name).is_dir() else clipseg_files.locate(name))
     side = 512 if isinstance(model.model.latent_format, comfy.latent_formats.SD15) else 1024
     return Rig(model, clip, vae, segmenter, (side, side), steps=30)
 

@@ -9,8 +9,8 @@ from lemminflect import getLemma
 
 from ...pico_core.concepts import Concept
 from ...pico_core.parsing.parser import parse
-from ..geneval import OPPOSITE, Requirement
 from .detector import COLOURS
+from .geneval import OPPOSITE, Requirement
 from .trials import Prompt
 
 # The detector's word for each of these. GenEval renames three of COCO's classes.

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from tqdm import tqdm
 
-from ..host import enter_host
+from ..harness.host import enter_host
 from .setting import Setting
 from .summary import Record
 from .trials import Trial

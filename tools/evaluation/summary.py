@@ -9,7 +9,7 @@ from typing import Any
 from matplotlib.figure import Figure
 from scipy.stats import binomtest
 
-from ..geneval import TASKS
+from .geneval import TASKS
 
 Record = dict[str, Any]  # one image of one method
 Summary = dict[str, dict[str, Any]]  # by method

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, cycle, islice, permutations, product, zip_longest
 from typing import NamedTuple
 
-from ..geneval import OPPOSITE, TASKS, Requirement, task_of
 from ..miniature.captions import ENDINGS, NUMBERS, OPENINGS, TEST, Caption
 from ..miniature.scenes import COLOURS, SHAPES
+from .geneval import OPPOSITE, TASKS, Requirement, task_of
 
 Requirements = tuple[Requirement, ...]
 

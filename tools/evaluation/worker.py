@@ -12,12 +12,12 @@ import torch
 from torch import Tensor
 from torchvision.transforms.functional import to_pil_image
 
-from ..methods import ABLATIONS, METHODS, ORACLE, oracle
+from ..harness.rig import Rig, miniature_rig
 from ..miniature import judge
-from ..rig import Rig, miniature_rig
 from .calls import counting
 from .degraded import FAULTS
 from .detector import Detector
+from .methods import ABLATIONS, METHODS, ORACLE, oracle
 from .own_model import own_rig
 from .setting import Setting
 from .summary import Record

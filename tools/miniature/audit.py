@@ -9,7 +9,7 @@ import torch
 from comfy.sd import VAE
 from torch import Tensor
 
-from ...pico_core.segmenter import Segmenter
+from ...pico_core.segmenting.segmenter import Segmenter
 from .captions import describe
 from .defects import DEFECTS, hole, plant
 from .judge import read

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..geneval import Requirement, relations
+from ..evaluation.geneval import Requirement, relations
 from .scenes import SHAPES, Placed, Scene
 
 NUMBERS = {2: "two", 3: "three", 4: "four"}

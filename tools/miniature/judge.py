@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 from torch import Tensor
 
-from ..geneval import Detection, Reading, Requirement
+from ..evaluation.geneval import Detection, Reading, Requirement
 from .ground import flaws
 from .outlines import Outline, blots, outlines
 from .scenes import COLOURS, GROUND_LIMIT

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from ..geneval import Box, Detection
+from ..evaluation.geneval import Box, Detection
 
 Rgb = tuple[float, ...]
 

@@ -9,12 +9,12 @@ import nodes as stock
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ...nodes.host.conditioning import Conditioning
+from ...nodes.host.text.conditioning import Conditioning
 from ...nodes.role_check import RoleCheck
+from ...pico_core.picking.candidates import draw_candidates
 from ...pico_core.roles.table import Table
 from ...pico_core.roles.triads import Triad
-from ...pico_core.seeds import draw_candidates
-from ..rig import Rig
+from ..harness.rig import Rig
 from .judge import Outcome, judge
 from .rendering import TRIADS, asking_for, sample, seeds_for
 from .world import PASSIVE, triad_counts

@@ -7,15 +7,15 @@ from pathlib import Path
 import comfy.sample
 from torch import Tensor
 
-from ...nodes.host.conditioning import Conditioning
+from ...nodes.host.models.clipseg import HostSegmenter
 from ...nodes.host.noise import noise_of_each
-from ...nodes.host.segmenter import HostSegmenter
+from ...nodes.host.text.conditioning import Conditioning
 from ...pico_core.roles.prompts import study_prompt
 from ...pico_core.roles.triads import Triad
+from ..harness.rig import Rig
 from ..miniature import files
 from ..miniature.loading import as_vae, load_clip, load_model
 from ..miniature.scenes import IMAGE_SIZE
-from ..rig import Rig
 from .autoencoder import Decoder
 from .model import SEGMENTER, UNET, WEIGHTS, build_unet
 from .world import NOUNS, VERBS

@@ -12,7 +12,7 @@ from ...pico_core.roles.regression import partition_of
 from ...pico_core.roles.risk import weigh
 from ...pico_core.roles.table import load_table
 from ...pico_core.roles.triads import Triad
-from ..rig import Rig
+from ..harness.rig import Rig
 from .judge import LIKERT, Outcome, judge
 from .rendering import TRIADS, asking_for, sample, seeds_for
 from .world import corpus

@@ -15,7 +15,7 @@ from comfy.text_encoders.t5 import T5LayerNorm
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ...geneval import OPPOSITE
+from ...evaluation.geneval import OPPOSITE
 from .. import files
 from ..architecture import TEXT_WIDTH, TOKEN_TABLE, build_clip
 from ..captions import NUMBERS, PLURALS, describe

@@ -12,7 +12,7 @@ from comfy.model_base import BaseModel
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ....pico_core.attention import attention_map, join_heads
+from ....pico_core.control.attention import attention_map, join_heads
 from .. import files
 from ..flux import build_flux
 from ..loading import load_flux_clip

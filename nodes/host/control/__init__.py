@@ -1,0 +1,1 @@
+"""The control, attached to ComfyUI's sampler and attention."""

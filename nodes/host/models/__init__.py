@@ -1,0 +1,1 @@
+"""The networks that the pack loads, their files and their memory."""

@@ -1,0 +1,41 @@
+"""CLIPSeg under the host's memory management."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import comfy.model_management
+import torch
+from torch import Tensor
+
+from ....pico_core.segmenting.clipseg import ClipSeg
+from ....pico_core.segmenting.segmenter import Sighting
+from .memory import Resident
+
+REMEMBERED_TEXTS = 256
+
+
+class HostSegmenter:
+    def __init__(self, folder: Path, on_cpu: bool = False) -> None:
+        device = torch.device("cpu") if on_cpu else comfy.model_management.get_torch_device()
+        dtype = torch.float16 if comfy.model_management.should_use_fp16(device) else torch.float32
+        # Closing over the resident, not self, lets the weights go as soon as the host drops this object.
+        self.resident = resident = Resident(_read(folder), device, dtype)
+        self._embed = lru_cache(REMEMBERED_TEXTS)(lambda text: resident.loaded().embed(text))
+
+    def embed(self, text: str) -> Tensor:
+        return self._embed(text)
+
+    def look(self, images: Tensor, queries: Sequence[str]) -> Sighting:
+        embeddings = torch.stack([self.embed(query) for query in queries])
+        return self.resident.loaded().look(images, embeddings)
+
+
+def _read(folder: Path) -> ClipSeg:
+    try:
+        return ClipSeg(folder)
+    except Exception as error:  # transformers, tokenizers and safetensors share no narrower class.
+        raise ValueError(
+            f"{folder} does not hold a whole CLIPSeg model: {error}\n"
+            "Put the model's files there again. The default model downloads anew once its folder is deleted."
+        ) from error

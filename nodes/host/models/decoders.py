@@ -1,0 +1,84 @@
+"""Turning the sampler's latents into images for the segmenter."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Protocol
+
+import comfy.model_management
+import comfy.utils
+import folder_paths
+import torch
+from comfy.model_patcher import ModelPatcher
+from comfy.sd import VAE
+from comfy.taesd import taesd
+from torch import Tensor, nn
+
+from ....pico_core.method import Method
+from .memory import Resident
+
+TINY_DECODERS = ("taesd_decoder", "taesdxl_decoder", "taesd3_decoder", "taef1_decoder")
+TINY_ACTIVATIONS = 4 * 64 * 64  # four 64-channel maps at 64 pixels a latent cell
+
+
+class Decoder(Protocol):
+    name: str
+
+    def __call__(self, latents: Tensor) -> Tensor:
+        """Latents as the sampler holds them give [images, height, width, 3] in 0..1."""
+
+
+class VaeDecoder:
+    name = "the connected VAE"
+
+    def __init__(self, model: ModelPatcher, vae: VAE) -> None:
+        self._format = model.get_model_object("latent_format")
+        self._vae = vae
+
+    def __call__(self, latents: Tensor) -> Tensor:
+        images = self._vae.decode(self._format.process_out(latents))
+        return images[:, 0] if images.ndim == 5 else images  # Video VAEs add a frame axis.
+
+
+class TinyDecoder:
+    """TAESD from models/vae_approx. It takes the sampler's latents as they are."""
+
+    def __init__(self, file: Path, channels: int) -> None:
+        self.name = f"the tiny decoder {file.name}"
+        network = taesd.Decoder(channels)
+        try:
+            network.load_state_dict(comfy.utils.load_torch_file(str(file), safe_load=True))
+        except Exception as error:
+            raise ValueError(
+                f"{file} is not a whole TAESD decoder. Download it again, or turn tiny_decoder off."
+            ) from error
+        device = comfy.model_management.vae_device()
+        self._resident: Resident[nn.Module] = Resident(
+            network, device, comfy.model_management.vae_dtype(device)
+        )
+
+    def __call__(self, latents: Tensor) -> Tensor:
+        resident = self._resident
+        network = resident.loaded(TINY_ACTIVATIONS * latents[0, 0].numel() * resident.dtype.itemsize)
+        images = [network(latent[None].to(resident.device, resident.dtype))[0].cpu() for latent in latents]
+        return torch.stack(images).float().clamp(0, 1).movedim(1, -1)
+
+
+def choose_decoder(model: ModelPatcher, vae: VAE, method: Method, tiny: bool) -> Decoder:
+    latent_format = model.get_model_object("latent_format")
+    vae.throw_exception_if_invalid()
+    if vae.latent_channels != latent_format.latent_channels:
+        raise ValueError(
+            f"The model's latents have {latent_format.latent_channels} channels, but the VAE takes "
+            f"{vae.latent_channels}. Connect the VAE that belongs to this model."
+        )
+    if tiny and method != Method.PAPER and latent_format.taesd_decoder_name in TINY_DECODERS:
+        for name in folder_paths.get_filename_list("vae_approx"):
+            if Path(name).stem == latent_format.taesd_decoder_name:
+                file = Path(folder_paths.get_full_path("vae_approx", name))
+                return _tiny_decoder(file, latent_format.latent_channels, file.stat().st_mtime_ns)
+    return VaeDecoder(model, vae)
+
+
+@lru_cache(maxsize=2)
+def _tiny_decoder(file: Path, channels: int, modified: int) -> TinyDecoder:
+    return TinyDecoder(file, channels)

@@ -1,0 +1,1 @@
+"""Previewing seeds with the user's own model."""

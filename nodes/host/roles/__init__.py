@@ -1,0 +1,1 @@
+"""The role tools' files, counting and negative."""

@@ -1,0 +1,1 @@
+"""Prompts as ComfyUI holds them: tokens and conditioning."""

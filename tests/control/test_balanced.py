@@ -1,0 +1,89 @@
+"""The lagging rule, on values worked out separately."""
+
+import math
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pico.pico_core.concepts import Kind
+from pico.pico_core.control.balanced import lag, neighbourhood, unclaimed
+from pico.pico_core.control.method import Cast, ControlSettings, nothing_seen, remembered, steer
+from pico.pico_core.control.rivalry import rivals_among
+from pico.pico_core.method import Method
+
+THING, PART = Kind.SUBJECT, Kind.PART
+TWO_THINGS_AND_A_PART = rivals_among([THING, THING, PART])
+LEFT, RIGHT = (8, 3), (8, 12)
+
+
+def spots(left, right):
+    """Two concepts, each seen in one cell with the given logit."""
+    logits = nothing_seen(1, 2, (16, 16))
+    logits[(0, 0, *LEFT)], logits[(0, 1, *RIGHT)] = left, right
+    return logits
+
+
+def weights(logits, kinds=(THING, THING), painted=None):
+    return steer(logits, Cast(kinds, painted or {}), ControlSettings()).weights[0]
+
+
+def test_lag_compares_odds_among_rivals():
+    peaks = torch.tensor([2.0, 2 - math.log(4), 9.0]).view(1, 3, 1, 1)
+    assert lag(peaks, TWO_THINGS_AND_A_PART)[0].tolist() == pytest.approx([0, 0.75, 0])
+
+
+@given(st.integers(0, 2**32), st.floats(-10, 10))
+def test_lag_ignores_a_shift_of_the_logits(seed, shift):
+    logits = torch.randn(2, 3, 4, 4, generator=torch.manual_seed(seed))
+    torch.testing.assert_close(lag(logits + shift, TWO_THINGS_AND_A_PART), lag(logits, TWO_THINGS_AND_A_PART))
+
+
+def test_a_concept_yields_by_as_much_as_a_rival_leads():
+    masks = torch.tensor([0.2, 0.9, 1.0]).view(1, 3, 1, 1)
+    assert unclaimed(masks, TWO_THINGS_AND_A_PART).flatten().tolist() == pytest.approx([0.3, 1, 1])
+
+
+def test_a_neighbourhood_reaches_a_quarter_of_the_image():
+    masks = torch.zeros(1, 1, 16, 16)
+    masks[0, 0, 8, 3] = 1e-6
+    expected = torch.zeros(16, 16)
+    expected[4:13, :8] = 1
+    torch.testing.assert_close(neighbourhood(masks)[0, 0], expected)
+
+
+def test_the_laggard_is_pushed_and_each_keeps_to_its_place():
+    first, second, others = weights(spots(0.0, -math.log(4)))
+    assert [first[LEFT], second[RIGHT]] == pytest.approx([2, 2 + 6 * 0.75])
+    assert [first[RIGHT], second[LEFT]] == pytest.approx([0, 0], abs=1e-6)
+    assert (others == 1).all()
+
+
+@pytest.mark.parametrize("peak", [-14.0, 14.0], ids=["nothing seen", "all plainly there"])
+def test_the_rule_lets_go(peak):
+    torch.testing.assert_close(weights(spots(peak, peak - 1)), torch.ones(3, 16, 16), atol=1e-3, rtol=0)
+
+
+def test_a_part_that_is_not_found_is_left_uncontrolled():
+    assert (weights(spots(3.0, -1.0), (THING, PART))[1] == 1).all()
+
+
+def test_a_person_and_their_shirt_do_not_erase_each_other():
+    logits = nothing_seen(1, 2, (16, 16))
+    logits[0, 0, 2:14, 4:12], logits[0, 1, 6:10, 4:12] = 6, 1
+    assert weights(logits, (THING, PART))[:2, 8, 8].tolist() == pytest.approx([2, 2], abs=0.01)
+    assert weights(logits, (THING, THING))[1, 8, 8] < 0.75 * 8
+
+
+def test_a_painted_mask_acts_before_any_look_and_leaves_the_others_alone():
+    left = torch.tensor([[1.0, 0.0]])
+    first, second, _ = weights(nothing_seen(1, 2, (16, 16)), painted={0: left})
+    assert [first[LEFT], first[RIGHT]] == [2, 0]
+    assert (second == 1).all()
+
+
+def test_only_balanced_remembers_earlier_looks():
+    earlier, latest = torch.tensor(4.0), torch.tensor(-2.0)
+    assert remembered(earlier, latest, ControlSettings()) == 1
+    assert remembered(earlier, latest, ControlSettings(Method.PAPER)) == -2

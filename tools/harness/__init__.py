@@ -1,0 +1,1 @@
+"""A real ComfyUI to run in: in this process, as a server, and in a browser."""

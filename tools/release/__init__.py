@@ -1,0 +1,1 @@
+"""What a release ships: the archive, the templates and their pictures."""
