@@ -3,12 +3,12 @@
 from comfy_api.latest import io
 from torch import Tensor
 
-from ..pico_core.control.painted import concepts_named
-from ..pico_core.control.paper import FOUND
+from ..pico_core.report import as_text
 from ..pico_core.segmenting.concept_masks import find_masks
+from ..pico_core.segmenting.maps import INSIDE
 from ..pico_core.segmenting.segmenter import Segmenter
 from . import inputs, sockets
-from .host.displays import masks_display
+from .host.displays import lines_display
 from .host.text.prompt import ParsedPrompt
 
 
@@ -33,7 +33,7 @@ class ConceptMasks(io.ComfyNode):
                 ),
                 io.Float.Input(
                     "threshold",
-                    default=FOUND,
+                    default=INSIDE,
                     min=0.0,
                     max=1.0,
                     step=0.01,
@@ -42,9 +42,11 @@ class ConceptMasks(io.ComfyNode):
                 ),
             ],
             outputs=[
-                io.Mask.Output("masks", tooltip="For each image, one a concept, at the image's size."),
+                io.Mask.Output("masks", tooltip="For each image, one per concept, at the image's size."),
                 io.Image.Output("overlay", tooltip="Each image with its masks outlined and named."),
-                io.String.Output("report", tooltip="Which mask is whose, and what was not found."),
+                io.String.Output(
+                    "report", tooltip="Which concept each mask belongs to, and what was not found."
+                ),
             ],
         )
 
@@ -55,9 +57,11 @@ class ConceptMasks(io.ComfyNode):
         concepts: ParsedPrompt,
         segmenter: Segmenter,
         only: str = "",
-        threshold: float = FOUND,
+        threshold: float = INSIDE,
     ) -> io.NodeOutput:
-        parsed = concepts.concepts
-        wanted = concepts_named(only, parsed, "the input 'only'") or range(len(parsed))
-        found = find_masks(image, {index: parsed[index] for index in wanted}, segmenter, threshold)
-        return io.NodeOutput(*found, ui=masks_display(found, parsed))
+        wanted = concepts.named(only, "the input 'only'") or range(len(concepts.concepts))
+        chosen = {index: concepts.concepts[index] for index in wanted}
+        masks, overlays, lines = find_masks(image, chosen, segmenter, threshold)
+        return io.NodeOutput(
+            masks, overlays, as_text(lines), ui=lines_display(lines, concepts.names, overlays)
+        )

@@ -10,9 +10,7 @@ from . import sockets
 from .host.displays import parser_display
 from .host.models.folders import model_folders
 from .host.text.conditioning import encode
-from .host.text.prompt import ParsedPrompt
-from .host.text.token_streams import UnlocatableError
-from .host.text.tokens import locate_concepts, notes_on
+from .host.text.sources import Source, remember
 
 
 class ConceptParser(io.ComfyNode):
@@ -87,13 +85,10 @@ class ConceptParser(io.ComfyNode):
         if clip is None:
             raise ValueError("The clip input is empty: this checkpoint has no text encoder. Use Load CLIP.")
         found = parse(prompt, load_engine(engine, model_folders("stanza")[0]))
-        choice = choose_concepts(found, concepts, max_concepts)
+        source = Source(prompt, clip, chosen=(found, choose_concepts(found, concepts, max_concepts)))
         conditioning = encode(clip, prompt)
-        encodings = tuple(encoding for encoding, _ in conditioning)
-        try:
-            positions = locate_concepts(clip, prompt, choice.concepts, encodings[0].shape[1])
-            report = choice.report(*notes_on(positions, choice.concepts))
-        except UnlocatableError as reason:
-            positions, report = None, choice.report(f"Picking works, but the control does not: {reason}.")
-        parsed = ParsedPrompt(found.prompt.plain, choice.concepts, positions, encodings, clip, found)
-        return io.NodeOutput(conditioning, parsed, report, ui=parser_display(prompt, choice.concepts, report))
+        parsed = source.parsed(encoding for encoding, _ in conditioning)
+        remember(parsed.encodings, source)
+        return io.NodeOutput(
+            conditioning, parsed, parsed.choice.report(), ui=parser_display(prompt, parsed.choice)
+        )

@@ -2,8 +2,8 @@
 
 from comfy_api.latest import io
 
-from ..pico_core.method import Method
 from . import sockets
+from .methods import PICKING
 
 MAX_SEED = 2**64 - 1
 
@@ -31,7 +31,7 @@ def cfg(tooltip: str) -> io.Input:
 
 
 def method(tooltip: str) -> io.Input:
-    return io.Combo.Input("method", options=Method, default=Method.BALANCED, tooltip=tooltip)
+    return io.Combo.Input("method", options=list(PICKING), default="balanced", tooltip=tooltip)
 
 
 def tiny_decoder() -> io.Input:

@@ -2,9 +2,11 @@ import comfy.samplers
 from comfy.model_patcher import ModelPatcher
 from comfy_api.latest import io
 
+from ..pico_core.picking.ranking import Ranking
+from ..pico_core.report import as_text
 from . import inputs, sockets
-from .host.displays import sampler_display, with_lasting_display
-from .host.noise import Latent, Ranking
+from .host.displays import sampler_display
+from .host.noise import Latent
 from .host.sampling import Noise, SamplerSettings, render, starting_noises
 from .host.text.conditioning import Conditioning
 
@@ -13,11 +15,12 @@ class KSampler(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
         stock = comfy.samplers.KSampler
-        schema = io.Schema(
+        return io.Schema(
             node_id="PiCoKSampler",
             display_name="PiCo KSampler",
             category=sockets.CATEGORY,
             description="A KSampler that renders a ranking's best seeds, and tells what the control did.",
+            has_intermediate_output=True,
             inputs=[
                 io.Model.Input("model", tooltip="From PiCo Referring Mask Control, or any other model."),
                 inputs.seed("Used only when neither ranking nor noise is connected."),
@@ -42,11 +45,10 @@ class KSampler(io.ComfyNode):
             ],
             outputs=[
                 io.Latent.Output("latent", tooltip="The images, best seed first."),
-                io.Mask.Output("masks", tooltip="The control's last masks: for each image, one a concept."),
+                io.Mask.Output("masks", tooltip="The control's last masks: for each image, one per concept."),
                 io.String.Output("report", tooltip="The seeds used, and what the control found."),
             ],
         )
-        return with_lasting_display(schema)
 
     @classmethod
     def execute(
@@ -67,4 +69,6 @@ class KSampler(io.ComfyNode):
         noises = starting_noises(seed, ranking, noise, batch=len(latent_image["samples"]))
         settings = SamplerSettings(steps, cfg, sampler_name, scheduler, denoise)
         rendered = render(model, positive, negative, latent_image, noises, settings)
-        return io.NodeOutput(rendered.latent, rendered.masks, rendered.report, ui=sampler_display(rendered))
+        return io.NodeOutput(
+            rendered.latent, rendered.masks, as_text(rendered.lines), ui=sampler_display(rendered)
+        )

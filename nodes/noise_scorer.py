@@ -4,29 +4,31 @@ from comfy.model_patcher import ModelPatcher
 from comfy.sd import VAE
 from comfy_api.latest import io
 
-from ..pico_core.method import Method
+from ..pico_core.drawing.sheet import contact_sheet
 from ..pico_core.picking.candidates import Candidates
-from ..pico_core.picking.search import Score, SearchSettings
+from ..pico_core.picking.methods import PaperPicking, Score
 from ..pico_core.segmenting.segmenter import Segmenter
 from . import inputs, sockets
-from .host.displays import scorer_display, with_lasting_display
-from .host.noise import Latent
-from .host.picking.previews import Scene
+from .host.displays import scorer_display
+from .host.noise import Latent, PickedNoise
+from .host.picking.previews import SamplerInputs
 from .host.picking.seed_search import pick
 from .host.text.conditioning import Conditioning
 from .host.text.prompt import ParsedPrompt
+from .methods import picking_method
 
-DEFAULT = SearchSettings()
+DEFAULT = PaperPicking()
 
 
 class NoiseScorer(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        schema = io.Schema(
+        return io.Schema(
             node_id="PiCoNoiseScorer",
             display_name="PiCo Noise Scorer",
             category=sockets.CATEGORY,
             description="Previews the candidate seeds, and ranks them by how well they show every concept.",
+            has_intermediate_output=True,
             inputs=[
                 io.Model.Input("model", tooltip="The model that will render the image, with its LoRAs."),
                 io.Conditioning.Input("positive", tooltip="The same as the sampler's."),
@@ -82,7 +84,6 @@ class NoiseScorer(io.ComfyNode):
                 io.String.Output("report", tooltip="The seeds and their scores."),
             ],
         )
-        return with_lasting_display(schema)
 
     @classmethod
     def execute(
@@ -98,11 +99,15 @@ class NoiseScorer(io.ComfyNode):
         cfg: float,
         negative: Conditioning | None = None,
         denoise: float = 1.0,
-        score: str = DEFAULT.score,
+        tiny_decoder: bool = True,
         **advanced: Any,
     ) -> io.NodeOutput:
-        scene = Scene(model, positive, negative or [], latent_image, cfg, denoise)
-        settings = SearchSettings(Method(method), score=Score(score), **advanced)
-        picked = pick(scene, vae, concepts, segmenter, candidates, settings)
-        best, display = picked.ranking.noise(1), scorer_display(picked, concepts.concepts)
-        return io.NodeOutput(picked.ranking, best, best.seed, picked.sheet, picked.report, ui=display)
+        sampling = SamplerInputs(model, positive, negative or [], latent_image, cfg, denoise)
+        chosen = picking_method(method, **advanced)
+        ranking, notes = pick(sampling, vae, concepts, segmenter, candidates, chosen, tiny_decoder)
+        sheet = contact_sheet(
+            ranking.entries, concepts.names, max(ranking.wanted, len(latent_image["samples"]))
+        )
+        report = "\n".join([*notes, "", *ranking.table(concepts.names)]).strip()
+        best, display = PickedNoise(ranking), scorer_display(report, ranking, notes, concepts.names, sheet)
+        return io.NodeOutput(ranking, best, best.seed, sheet, report, ui=display)

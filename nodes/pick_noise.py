@@ -1,8 +1,9 @@
 from comfy_api.latest import io
 
 from ..pico_core.picking.candidates import MAX_CANDIDATES
+from ..pico_core.picking.ranking import Ranking
 from . import sockets
-from .host.noise import Ranking
+from .host.noise import PickedNoise
 
 
 class PickNoise(io.ComfyNode):
@@ -25,5 +26,5 @@ class PickNoise(io.ComfyNode):
 
     @classmethod
     def execute(cls, ranking: Ranking, rank: int) -> io.NodeOutput:
-        noise = ranking.noise(rank)
+        noise = PickedNoise(ranking, rank)
         return io.NodeOutput(noise, noise.seed)

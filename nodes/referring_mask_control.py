@@ -5,17 +5,17 @@ from comfy.sd import VAE
 from comfy_api.latest import io
 from torch import Tensor
 
-from ..pico_core.control.method import ControlSettings
 from ..pico_core.control.painted import match_masks
-from ..pico_core.method import Method
+from ..pico_core.control.paper import PaperControl
+from ..pico_core.picking.ranking import Ranking
 from ..pico_core.segmenting.segmenter import Segmenter
 from . import inputs, sockets
 from .host.control.patch import with_control
 from .host.models.families import SUPPORTED
-from .host.noise import Ranking
 from .host.text.prompt import ParsedPrompt
+from .methods import control_method
 
-DEFAULT = ControlSettings()
+DEFAULT = PaperControl()
 
 
 class ReferringMaskControl(io.ComfyNode):
@@ -41,7 +41,7 @@ class ReferringMaskControl(io.ComfyNode):
                     min=0.0,
                     max=1.0,
                     step=0.05,
-                    tooltip="0 gives exactly the plain image. For more than 1 gives, raise gamma.",
+                    tooltip="0 gives exactly the plain image. For a stronger effect, raise gamma.",
                 ),
                 io.Mask.Input(
                     "masks",
@@ -53,8 +53,8 @@ class ReferringMaskControl(io.ComfyNode):
                     default="",
                     optional=True,
                     advanced=True,
-                    tooltip="Whose the masks are, with commas between: a word of each concept is enough. "
-                    "Empty: the concepts in the parser's order.",
+                    tooltip="Which concept each mask belongs to, with commas between: one word of each "
+                    "is enough. Empty: the concepts in the parser's order.",
                 ),
                 inputs.number(
                     "start_percent",
@@ -69,7 +69,7 @@ class ReferringMaskControl(io.ComfyNode):
                     "gamma", 0, 0, 100, 0.5, "The most that a word is amplified (γ). 0: the method's own."
                 ),
                 inputs.count(
-                    "looks", 1000, "The most times that masks are made in a run. 0: the method's own."
+                    "looks", 1000, "The most times that masks are updated in a run. 0: the method's own."
                 ),
                 inputs.tiny_decoder(),
                 inputs.switch("concept_mask", "Amplify each concept's words in its own place."),
@@ -127,8 +127,12 @@ class ReferringMaskControl(io.ComfyNode):
         masks: Tensor | None = None,
         masks_for: str = "",
         ranking: Ranking | None = None,
+        tiny_decoder: bool = True,
         **advanced: Any,
     ) -> io.NodeOutput:
-        settings = ControlSettings(Method(method), **advanced)
-        painted = match_masks(masks, masks_for, concepts.concepts)
-        return io.NodeOutput(with_control(model, vae, concepts, segmenter, settings, painted, ranking))
+        chosen = control_method(method, **advanced)
+        painted = match_masks(masks, concepts.named(masks_for, "masks_for"), concepts.concepts)
+        previewed = ranking.previewed if ranking else None
+        return io.NodeOutput(
+            with_control(model, vae, concepts, segmenter, chosen, tiny_decoder, painted, previewed)
+        )

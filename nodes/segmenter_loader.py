@@ -2,7 +2,7 @@ from comfy_api.latest import io
 
 from . import sockets
 from .host.models import clipseg_files
-from .host.models.clipseg import HostSegmenter
+from .host.models.clipseg import ClipSegSegmenter
 
 
 class SegmenterLoader(io.ComfyNode):
@@ -33,4 +33,4 @@ class SegmenterLoader(io.ComfyNode):
 
     @classmethod
     def execute(cls, folder: str, device: str = "default") -> io.NodeOutput:
-        return io.NodeOutput(HostSegmenter(clipseg_files.locate(folder), on_cpu=device == "cpu"))
+        return io.NodeOutput(ClipSegSegmenter(clipseg_files.locate(folder), on_cpu=device == "cpu"))

@@ -1,10 +1,21 @@
-"""What the parser finds in a prompt."""
+"""What the parser finds in a prompt, and how a phrase that the user types is matched with it."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
+import regex
+
 Span = tuple[int, int]  # start and end, in characters of the prompt as typed
+Key = tuple[str, ...]
+
+ARTICLES = frozenset({"a", "an", "the"})
+# These scripts put no space between a noun and its neighbours, so each character stands alone.
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
+LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}--\ufe0f]"
+WORD = regex.compile(rf"{UNSPACED}\p{{M}}*|{LETTER}+|\p{{Extended_Pictographic}}", regex.V1)
+ACCENT = regex.compile(r"(?<=\p{Latin})\p{M}+")
 
 
 class Kind(Enum):
@@ -81,3 +92,25 @@ class Relation:
     verb: str
     patient: str
     spans: tuple[Span, Span, Span]  # of those three words
+
+
+def folded(word: str) -> str:
+    return ACCENT.sub("", unicodedata.normalize("NFKD", word).casefold())
+
+
+def phrase_key(phrase: str) -> Key:
+    """Its words, without a leading article and blind to case, accents and punctuation."""
+    key = tuple(map(folded, WORD.findall(phrase)))
+    return key[1:] if len(key) > 1 and key[0] in ARTICLES else key
+
+
+def index_of(name: str, concepts: Sequence[Concept], box: str) -> int:
+    """The one concept that has every word of `name`, which the user typed in the input called `box`."""
+    wanted, phrases = set(phrase_key(name)), [set(phrase_key(concept.phrase)) for concept in concepts]
+    matches = [i for i, words in enumerate(phrases) if words == wanted] or [
+        i for i, words in enumerate(phrases) if wanted <= words
+    ]
+    if len(matches) != 1:
+        listed = "; ".join(concept.phrase for concept in concepts)
+        raise ValueError(f"{name!r} in {box} fits {len(matches)} concepts, not one. They are: {listed}.")
+    return matches[0]

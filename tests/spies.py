@@ -3,7 +3,7 @@
 import torch
 from comfy.patcher_extension import WrappersMP
 
-from pico.pico_core.segmenting.segmenter import Sighting
+from pico.pico_core.segmenting.segmenter import Segmentation
 
 
 class Halves:
@@ -15,12 +15,12 @@ class Halves:
     def embed(self, text):
         return torch.ones(2)
 
-    def look(self, images, queries):
+    def segment(self, images, queries):
         self.images.append(images)
         logits = torch.full((len(images), len(queries), 16, 16), -30.0)
         logits[:, :1, :, :8] = logits[:, 1:, :, 8:] = self.logit
         logits[:, 1:] -= self.lead
-        return Sighting(logits, torch.ones(len(images), 2))
+        return Segmentation(logits, torch.ones(len(images), 2))
 
 
 def watch_attention(model, block=("input", 3)):
@@ -68,9 +68,9 @@ class Meddling:
     def __init__(self, segmenter, meddle):
         self.segmenter, self.meddle = segmenter, meddle
 
-    def look(self, images, queries):
+    def segment(self, images, queries):
         self.meddle()
-        return self.segmenter.look(images, queries)
+        return self.segmenter.segment(images, queries)
 
 
 def same(a, b):

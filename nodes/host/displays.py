@@ -6,82 +6,63 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
-from comfy_api.latest import io, ui
+from comfy_api.latest import ui
 from torch import Tensor
 
 from ...pico_core.concepts import Concept
 from ...pico_core.drawing.palette import concept_colour
 from ...pico_core.drawing.sheet import MAX_TILES, steps_sheet
+from ...pico_core.parsing.choice import Choice
 from ...pico_core.parsing.overrides import format_as_edits
-from ...pico_core.segmenting.concept_masks import Found
-from .picking.seed_search import Picked
+from ...pico_core.picking.ranking import Ranking
+from ...pico_core.report import Line, as_text
 from .sampling import Rendered
 
 Display = dict[str, Any]
 IMAGES_SHOWN = 4
 
 
-def with_lasting_display(schema: io.Schema) -> io.Schema:
-    """A cached node then shows its result again in a reloaded page. Older hosts refuse it as an argument."""
-    schema.has_intermediate_output = True
-    return schema
-
-
-def parser_display(prompt: str, concepts: Sequence[Concept], report: str) -> Display:
+def parser_display(prompt: str, choice: Choice) -> Display:
     return _display(
-        report,
-        concepts=_chips(concept.phrase for concept in concepts),
-        prompt=_pieces(prompt, concepts),
-        editable=format_as_edits(concepts),
-        lines=[{"text": line[2:]} for line in report.splitlines()[len(concepts) :]],
+        choice.report(),
+        [concept.phrase for concept in choice.concepts],
+        map(Line, choice.notes),
+        prompt=_pieces(prompt, choice.concepts),
+        editable=format_as_edits(choice.concepts),
     )
 
 
-def scorer_display(picked: Picked, concepts: Sequence[Concept]) -> Display:
+def scorer_display(
+    report: str, ranking: Ranking, notes: Sequence[str], names: Sequence[str], sheet: Tensor
+) -> Display:
     rows = [
         # JavaScript's numbers cannot hold every seed.
         {"seed": str(entry.seed), "score": _figure(entry.score), "peaks": list(map(_figure, entry.peaks))}
-        for entry in picked.scored[:MAX_TILES]
+        for entry in ranking.entries[:MAX_TILES]
     ]
-    heading = picked.report.split("\n\n")[0].splitlines()
-    if len(picked.scored) > MAX_TILES:
-        heading.append(f"The best {MAX_TILES} are shown. The report output lists all.")
-    return _display(
-        picked.report,
-        picked.sheet,
-        concepts=_chips(concept.phrase for concept in concepts),
-        ranking=rows,
-        lines=[{"text": line} for line in heading],
-    )
+    if len(ranking.entries) > MAX_TILES:
+        notes = [*notes, f"The best {MAX_TILES} are shown. The report output lists all."]
+    return _display(report, names, map(Line, notes), sheet, ranking=rows)
 
 
 def sampler_display(rendered: Rendered) -> Display:
-    names = rendered.journals[0].names
-    runs = [
-        [(look.step, look.images[row], look.masks[row]) for look in journal.looks]
-        for journal in rendered.journals
-        if journal.looks
-        for row in range(len(journal.looks[0].images))
-    ]
+    names, runs = rendered.logs[0].names, [run for log in rendered.logs for run in log.updates]
     sheet = steps_sheet(runs[:IMAGES_SHOWN], names) if runs else None
-    return _display(rendered.report, sheet, concepts=_chips(names), lines=_findings(rendered.report, names))
+    return lines_display(rendered.lines, names, sheet)
 
 
-def masks_display(found: Found, concepts: Sequence[Concept]) -> Display:
-    names = [concept.phrase for concept in concepts]
-    return _display(
-        found.report, found.overlays, concepts=_chips(names), lines=_findings(found.report, names)
-    )
+def lines_display(lines: Sequence[Line], names: Sequence[str], pictures: Tensor | None = None) -> Display:
+    return _display(as_text(lines), names, lines, pictures)
 
 
-def _display(report: str, pictures: Tensor | None = None, **panel: object) -> Display:
+def _display(
+    report: str, names: Sequence[str], lines: Iterable[Line], pictures: Tensor | None = None, **more: object
+) -> Display:
     """An empty list of images clears those of the run before."""
     images = {"images": []} if pictures is None else ui.PreviewImage(pictures).as_dict()
+    chips = [{"name": name, "colour": concept_colour(index)} for index, name in enumerate(names)]
+    panel = {"concepts": chips, "lines": [line._asdict() for line in lines], **more}
     return {"text": [report], "pico": [panel], **images}
-
-
-def _chips(names: Iterable[str]) -> list[dict[str, str]]:
-    return [{"name": name, "colour": concept_colour(index)} for index, name in enumerate(names)]
 
 
 def _pieces(prompt: str, concepts: Sequence[Concept]) -> list[dict[str, Any]]:
@@ -97,15 +78,6 @@ def _pieces(prompt: str, concepts: Sequence[Concept]) -> list[dict[str, Any]]:
         {"text": "".join(letter for letter, _ in run), "concept": owner}
         for owner, run in groupby(zip(prompt, owners, strict=True), key=lambda pair: pair[1])
     ]
-
-
-def _findings(report: str, names: Sequence[str]) -> list[dict[str, Any]]:
-    """Each line of a report, with the concept that it is about, if any."""
-    lines = []
-    for line in filter(None, report.splitlines()):
-        subject = re.sub(r"^((Mask|Image|image) \d+, )+", "", line).rpartition(": ")[0]
-        lines.append({"text": line, "concept": names.index(subject) if subject in names else None})
-    return lines
 
 
 def _figure(value: float) -> str:

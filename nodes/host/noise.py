@@ -1,4 +1,4 @@
-"""Starting noise, drawn exactly as the stock KSampler draws it, and the ranking that chooses it."""
+"""Starting noise, drawn exactly as the stock KSampler draws it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +8,8 @@ import comfy.sample
 import torch
 from comfy.model_patcher import ModelPatcher
 from torch import Tensor
+
+from ...pico_core.picking.ranking import Ranking
 
 Latent = dict[str, Any]
 SIZE_HINTS = ("downscale_ratio_spacial", "downscale_ratio_temporal")
@@ -33,42 +35,29 @@ def noise_of_each(seeds: Sequence[int], latent: Latent) -> Tensor:
 
 
 @dataclass(frozen=True)
-class Ranking:
-    seeds: tuple[int, ...]  # best first
-    wanted: int
-    scored_shape: tuple[int, ...] | None  # of one latent; None when nothing was scored
-    evaluations: int = 0  # of the model, spent on the search
-    peaks: tuple[tuple[float, ...], ...] = ()  # of each seed's preview, one a concept
+class PickedNoise:
+    """ComfyUI's NOISE. A batch takes one seed an image, down the ranking."""
 
-    def previewed(self, seed: int, shape: Sequence[int]) -> tuple[float, ...] | None:
-        """The peaks of the preview that foretells this run, if there was one."""
-        if seed in self.seeds and tuple(shape) == (1, *(self.scored_shape or ())):
-            return self.peaks[self.seeds.index(seed)]
-        return None
+    ranking: Ranking
+    rank: int = 1
 
-    def noise(self, rank: int) -> "PickedNoise":
-        if not 1 <= rank <= len(self.seeds):
+    def __post_init__(self) -> None:
+        if not 1 <= self.rank <= len(self.ranking.seeds):
             raise ValueError(
-                f"Rank {rank} was asked for, but the ranking holds {len(self.seeds)} seeds. "
+                f"Rank {self.rank} was asked for, but the ranking holds {len(self.ranking.seeds)} seeds. "
                 "Choose a lower rank, or raise ratio in PiCo Noise Candidates."
             )
-        return PickedNoise(self.seeds[rank - 1 :], self.scored_shape, self.evaluations)
 
-
-@dataclass(frozen=True)
-class PickedNoise:
-    """The host's NOISE. A batch takes one seed an image, down the ranking."""
-
-    seeds: tuple[int, ...]
-    scored_shape: tuple[int, ...] | None
-    evaluations: int
+    @property
+    def seeds(self) -> tuple[int, ...]:
+        return self.ranking.seeds[self.rank - 1 :]
 
     @property
     def seed(self) -> int:
         return self.seeds[0]
 
     def seeds_for(self, images: int) -> tuple[int, ...]:
-        if self.scored_shape is None:
+        if self.ranking.run is None:
             return (self.seed,)
         if images > len(self.seeds):
             raise ValueError(
@@ -79,11 +68,11 @@ class PickedNoise:
 
     def generate_noise(self, latent: Latent) -> Tensor:
         images, *shape = latent["samples"].shape
-        if self.scored_shape is None:
+        if self.ranking.run is None:
             return comfy.sample.prepare_noise(latent["samples"], self.seed, latent.get("batch_index"))
-        if tuple(shape) != self.scored_shape:
+        if tuple(shape) != self.ranking.run.shape:
             raise ValueError(
-                f"The noise was picked for a latent of shape {self.scored_shape}, but this one is "
+                f"The noise was picked for a latent of shape {self.ranking.run.shape}, but this one is "
                 f"{tuple(shape)}, where the same seed gives another image. Connect one latent to the scorer "
                 "and the sampler."
             )

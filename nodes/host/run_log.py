@@ -1,33 +1,33 @@
-"""What the control did in one run, for the sampler node's report."""
+"""What the model's patches did in one run, for the sampler node's report."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any
 
 from torch import Tensor
 
-JOURNAL_KEY = "pico_journal"  # in model_options
+from ...pico_core.drawing.sheet import MaskUpdate
+from ...pico_core.report import Line
 
-
-class Look(NamedTuple):
-    """Thumbnails, in bytes, of what the segmenter was shown and of the masks that came of it."""
-
-    step: int  # the number of steps done before it
-    images: Tensor  # [images, height, width, 3]
-    masks: Tensor  # [images, height, width, concepts]
+LOG_KEY = "pico_run_log"  # in model_options
 
 
 @dataclass
-class Journal:
-    lines: list[str] = field(default_factory=list)
-    names: tuple[str, ...] = ()  # of the concepts
-    looks: list[Look] = field(default_factory=list)
+class RunLog:
+    lines: list[Line] = field(default_factory=list)
+    names: Sequence[str] = ()  # of the concepts
+    updates: list[list[MaskUpdate]] = field(default_factory=list)  # of each image
     masks: Tensor | None = None  # the last ones used: [images, concepts, height, width]
 
-    def note(self, line: str) -> None:
-        self.lines.append(line)
+    def note(self, text: str) -> None:
+        self.lines.append(Line(text))
 
-    def warn(self, line: str) -> None:
+    def warn(self, text: str) -> None:
         """Stock samplers have no report, so the console gets it too."""
-        logging.warning("PiCo: %s", line)
-        self.note(line)
+        logging.warning("PiCo: %s", text)
+        self.note(text)
+
+
+def log_of(model_options: dict[str, Any]) -> RunLog:
+    return model_options.get(LOG_KEY) or RunLog()

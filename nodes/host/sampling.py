@@ -13,9 +13,11 @@ from comfy_extras.nodes_custom_sampler import Noise_RandomNoise
 from torch import Tensor
 from torch.nn import functional
 
+from ...pico_core.picking.ranking import Ranking
+from ...pico_core.report import Line
 from .cost import EvaluationCounter
-from .noise import Latent, PickedNoise, Ranking, adds_noise, fitted
-from .run_log import JOURNAL_KEY, Journal
+from .noise import Latent, PickedNoise, adds_noise, fitted
+from .run_log import LOG_KEY, RunLog
 from .text.conditioning import Conditioning
 
 Noise = Any  # the host's NOISE: anything with `seed` and `generate_noise`
@@ -33,15 +35,15 @@ class SamplerSettings:
 class Rendered(NamedTuple):
     latent: Latent
     masks: Tensor  # [images·concepts, height, width]
-    report: str
-    journals: Sequence[Journal]  # one a noise
+    lines: list[Line]
+    logs: Sequence[RunLog]  # one a noise
 
 
 def starting_noises(seed: int, ranking: Ranking | None, noise: Noise | None, batch: int) -> list[Noise]:
     if ranking is not None and noise is not None:
         raise ValueError("Both ranking and noise are connected. Disconnect one of them.")
     if ranking is not None:
-        return [ranking.noise(rank) for rank in range(1, ranking.wanted + 1, batch)]
+        return [PickedNoise(ranking, rank) for rank in range(1, ranking.wanted + 1, batch)]
     return [Noise_RandomNoise(seed) if noise is None else noise]
 
 
@@ -60,13 +62,13 @@ def render(
     model = model.clone()
     counter = EvaluationCounter(model)
     batches: list[Tensor] = []
-    journals = [Journal() for _ in noises]
+    logs = [RunLog() for _ in noises]
 
     def on_step(step: int, predicted: Tensor, x: Tensor, steps: int) -> None:
         progress(len(batches) * steps + step, predicted, x, len(noises) * steps)
 
-    for noise, start, journal in zip(noises, starts, journals, strict=True):
-        model.model_options[JOURNAL_KEY] = journal
+    for noise, start, log in zip(noises, starts, logs, strict=True):
+        model.model_options[LOG_KEY] = log
         samples = comfy.sample.sample(
             model,
             start,
@@ -80,9 +82,10 @@ def render(
             **vars(settings),
         )
         batches.append(samples)
-    runs = [_report(n, j, len(latent["samples"])) for n, j in zip(noises, journals, strict=True)]
-    report = "\n\n".join([*runs, *_search_notes(noises[0], counter.evaluations, settings)])
-    return Rendered(_joined(latent, batches), _masks(journals, model, latent), report, journals)
+    images = len(latent["samples"])
+    lines = [line for noise, log in zip(noises, logs, strict=True) for line in _report(noise, log, images)]
+    lines += map(Line, _search_notes(noises[0], counter.evaluations, settings))
+    return Rendered(_joined(latent, batches), _masks(logs, model, latent), lines, logs)
 
 
 def _joined(latent: Latent, batches: Sequence[Tensor]) -> Latent:
@@ -92,28 +95,29 @@ def _joined(latent: Latent, batches: Sequence[Tensor]) -> Latent:
     return joined
 
 
-def _masks(journals: Sequence[Journal], model: ModelPatcher, latent: Latent) -> Tensor:
+def _masks(logs: Sequence[RunLog], model: ModelPatcher, latent: Latent) -> Tensor:
     """At the image's size. Without any, one empty mask."""
     scale = model.get_model_object("latent_format").spacial_downscale_ratio
     size = [side * scale for side in latent["samples"].shape[-2:]]
-    seen = [journal.masks for journal in journals if journal.masks is not None]
+    seen = [log.masks for log in logs if log.masks is not None]
     if not seen:
         return torch.zeros(1, *size)
     return functional.interpolate(torch.cat(seen), size, mode="bilinear").flatten(0, 1)
 
 
-def _report(noise: Noise, journal: Journal, images: int) -> str:
+def _report(noise: Noise, log: RunLog, images: int) -> list[Line]:
     seeds = noise.seeds_for(images) if isinstance(noise, PickedNoise) else [noise.seed]
-    lines = journal.lines or ["No control: the model has none, or no step ran."]
-    return "\n".join([f"Seed {', '.join(map(str, seeds))}", *lines])
+    lines = log.lines or [Line("No control: the model has none, or no step ran.")]
+    return [Line(f"Seed {', '.join(map(str, seeds))}"), *lines]
 
 
 def _search_notes(noise: Noise, plain: int, settings: SamplerSettings) -> list[str]:
-    if not (isinstance(noise, PickedNoise) and noise.evaluations and plain):
+    search = noise.ranking.evaluations if isinstance(noise, PickedNoise) else 0
+    if not (search and plain):
         return []
     notes = [
-        f"Cost: {(plain + noise.evaluations) / plain:.2f}× a plain render in model evaluations "
-        f"({noise.evaluations} to search, {plain} to render), besides the control, decoding and segmenting."
+        f"Cost: {(plain + search) / plain:.2f}× a plain render in model evaluations "
+        f"({search} to search, {plain} to render), besides the control, decoding and segmenting."
     ]
     if adds_noise(settings.sampler_name):
         notes.append(

@@ -1,12 +1,57 @@
-"""From segmentations to referring masks: equations 5 to 10. Maps are [images, concepts, height, width]."""
+"""The paper's control: equations 5 to 13. Maps are [images, concepts, height, width]."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 
-from ..picking.scores import brightest, intensity
+from ..segmenting.maps import brightest, intensity
+from .method import ControlMethod, Hints, Steering, spread
 
 PAPER_MAP_AREA = 352**2  # α_h is given for CLIPSeg's own output size
-FOUND = 0.5  # the peak from which a mask counts as having found its concept
+
+
+@dataclass(frozen=True, kw_only=True)
+class PaperControl(ControlMethod):
+    name = "paper"
+    segments_noisy_latent = True
+    allows_tiny_decoder = False
+
+    gamma: float = 15.0
+    end_percent: float = 0.5
+    updates: int | None = None  # None: before every step
+    conflict_elimination: bool = True
+    validation: bool = True
+    percentile: float = 90.0
+    alpha_low: float = 0.7
+    alpha_high: float = 1500.0
+    beta_low: float = 0.5
+    beta_high: float = 0.7
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.beta_low > self.beta_high:
+            raise ValueError(
+                f"beta_low ({self.beta_low:g}) must not be above beta_high ({self.beta_high:g})."
+            )
+
+    def update_sigmas(self, window: Sequence[float]) -> list[float]:
+        return spread(window, self.updates or len(window))
+
+    def rule(self, logits: Tensor, hints: Hints) -> Steering:
+        """Amplify each concept where it already is, and keep every other word out of there."""
+        valid = is_valid(logits, self.alpha_low, self.alpha_high, self.percentile)
+        kept = (valid | hints.is_painted | (not self.validation))[..., None, None]
+        masks = hints.masks(logits) * kept
+        if self.conflict_elimination:
+            masks = eliminate_conflicts(masks)
+        concepts, others = torch.ones_like(masks), torch.ones_like(masks[:, :1])
+        if self.concept_mask:
+            concepts = augment(masks, self.gamma, self.beta_low, self.beta_high)
+        if self.exclusive_mask:
+            concepts, others = concepts * exclusive_masks(masks), free_space(masks)
+        return Steering(masks, torch.cat([concepts.where(kept, 1), others], dim=1))
 
 
 def dispersion(maps: Tensor, percentile: float) -> Tensor:
@@ -41,8 +86,12 @@ def augment(masks: Tensor, gamma: float, beta_low: float, beta_high: float) -> T
     )
 
 
-def overlap(masks: Tensor) -> Tensor:
-    """Intersection over union of each two masks of an image. [images, concepts, concepts]."""
-    held = (masks >= FOUND).flatten(2).float()
-    shared, areas = held @ held.mT, held.sum(dim=-1, keepdim=True)
-    return shared / (areas + areas.mT - shared).clamp(min=1)
+def exclusive_masks(masks: Tensor) -> Tensor:
+    """Eq. 12: for each concept, the space that no other concept holds."""
+    own = torch.eye(masks.shape[1], dtype=torch.bool)[..., None, None]
+    return torch.stack([free_space(masks.masked_fill(row, 0))[:, 0] for row in own], dim=1)
+
+
+def free_space(masks: Tensor) -> Tensor:
+    """Eq. 13: the space that no concept holds, for the prompt's other words. [images, 1, height, width]."""
+    return (1 - masks).prod(dim=1, keepdim=True)

@@ -8,7 +8,7 @@ from PIL import Image, ImageColor
 from torch import Tensor
 from torch.nn import functional
 
-from ..control.paper import FOUND
+from ..segmenting.maps import INSIDE
 from .palette import concept_colour, write_tag
 
 TINT = 0.2  # Faint, because the thing's own colour is what the user is checking.
@@ -23,7 +23,7 @@ def with_masks(image: Image.Image, masks: Tensor, labels: Mapping[int, str]) -> 
     size = max(side // 36, min(side // 13, 14), 8)  # of the letters
     tags: list[tuple[int, int, int]] = []
     for index, mask in zip(labels, masks, strict=True):
-        held = mask >= FOUND
+        held = mask >= INSIDE
         cover = torch.maximum(mask * TINT, _outline(held, max(side // 300, 2)))
         colour = torch.tensor(ImageColor.getrgb(concept_colour(index)), dtype=pixels.dtype)
         pixels = pixels.lerp(colour, cover[..., None])

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw
 from torch import Tensor
 
-from ..picking.search import Scored
+from ..picking.ranking import Scored
 from .overlay import with_masks
 from .palette import (
     BACKGROUND,
@@ -30,7 +31,13 @@ STEPS_SHOWN = 4
 BAR = 12
 TILE_WIDTH = THUMBNAIL_SIDE + 2 * MARGIN
 
-Look = tuple[int, Tensor, Tensor]  # step, image [height, width, 3], masks [height, width, concepts]; in bytes
+
+class MaskUpdate(NamedTuple):
+    """Thumbnails, in bytes, of what the segmenter was shown and of the masks that came of it."""
+
+    step: int  # the number of steps done before it
+    image: Tensor  # [height, width, 3]
+    masks: Tensor  # [height, width, concepts]
 
 
 def contact_sheet(ranked: Sequence[Scored], names: Sequence[str], wanted: int) -> Tensor:
@@ -40,11 +47,11 @@ def contact_sheet(ranked: Sequence[Scored], names: Sequence[str], wanted: int) -
     return _sheet(tiles, names, math.ceil(len(tiles) / rows))
 
 
-def steps_sheet(runs: Sequence[Sequence[Look]], names: Sequence[str]) -> Tensor:
-    """For each image's run, a few of its looks from first to last: [1, height, width, 3]."""
+def steps_sheet(runs: Sequence[Sequence[MaskUpdate]], names: Sequence[str]) -> Tensor:
+    """For each image's run, a few of its mask updates from first to last: [1, height, width, 3]."""
     count = min(STEPS_SHOWN, *map(len, runs))
     tiles = [
-        _look_tile(run[index], f"image {number}, " if len(runs) > 1 else "")
+        _update_tile(run[index], f"image {number}, " if len(runs) > 1 else "")
         for number, run in enumerate(runs, 1)
         for index in np.linspace(len(run) - 1, 0, count).round().astype(int)[::-1]
     ]
@@ -95,8 +102,8 @@ def _seed_tile(rank: int, entry: Scored, chosen: bool) -> Image.Image:
     return tile
 
 
-def _look_tile(look: Look, prefix: str) -> Image.Image:
-    step, image, masks = look
+def _update_tile(update: MaskUpdate, prefix: str) -> Image.Image:
+    step, image, masks = update
     labels = {index: str(index + 1) for index in range(masks.shape[-1])}
     picture = with_masks(Image.fromarray(image.numpy()), masks.movedim(-1, 0) / 255, labels)
     return _tile(picture, f"{prefix}step {step}")

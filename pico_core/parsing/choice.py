@@ -1,7 +1,7 @@
 """Settles which concepts go on to the other nodes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..concepts import Concept, Kind, Position, concept_at
 from .edits import Edited, apply_lines
@@ -19,9 +19,12 @@ class Choice:
     positions: tuple[Position, ...]  # of those concepts
     notes: tuple[str, ...]
 
-    def report(self, *more_notes: str) -> str:
+    def with_notes(self, *notes: str) -> "Choice":
+        return replace(self, notes=(*self.notes, *notes))
+
+    def report(self) -> str:
         """Every note is a comment, so the whole report can be pasted into the concepts box."""
-        notes = (" ".join(note.split()) for note in (*self.notes, *more_notes))
+        notes = (" ".join(note.split()) for note in self.notes)
         return "\n".join([*map(format_concept, self.concepts), *(f"# {note}" for note in notes)])
 
 

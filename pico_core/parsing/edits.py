@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..concepts import Concept, Kind, joined
+from ..concepts import Concept, Key, Kind, joined
 from .overrides import Line
 from .parser import Parse
-from .phrase_finder import Key, PhraseFinder, search_key
+from .phrase_finder import PhraseFinder, search_key
 
 
 @dataclass

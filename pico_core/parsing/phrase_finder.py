@@ -1,6 +1,5 @@
 """Finds a phrase that the user typed in the prompt, in any language and however either is marked up."""
 
-import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,36 +8,29 @@ from functools import lru_cache
 
 import regex
 
-from ..concepts import Concept, Kind, Span
+from ..concepts import WORD, Concept, Key, Kind, Span, folded, phrase_key
 from .categories import Category
 from .lexicon import singular
 from .nouns import sense_of_noun
 from .scene.colours import stated_colours
 from .syntax import Prompt, read_prompt
-from .vocabulary.grammar import ARTICLES
-from .words import LETTER, UNSPACED
 
-UNIT = regex.compile(rf"{UNSPACED}\p{{M}}*|{LETTER}+|\p{{Extended_Pictographic}}", regex.V1)
-ACCENT = regex.compile(r"(?<=\p{Latin})\p{M}+")
 KINDS = {Category.BODY: Kind.PART, Category.PLACE: Kind.SETTING, Category.SCENERY: Kind.SETTING}
-
-Key = tuple[str, ...]
 
 
 @lru_cache(maxsize=10_000)
 def search_key(phrase: str) -> Key:
-    """Its words, without a leading article and blind to case, accents, weights and punctuation."""
-    key = tuple(_folded(unit) for unit in UNIT.findall(read_prompt(phrase).readable))
-    return key[1:] if len(key) > 1 and key[0] in ARTICLES else key
+    """The key of a phrase that may have weights and other syntax."""
+    return phrase_key(read_prompt(phrase).readable)
 
 
 class PhraseFinder:
     """Hands out each occurrence once, so that a phrase listed twice means its first and its second."""
 
     def __init__(self, prompt: Prompt, found: Sequence[Concept]) -> None:
-        units = list(UNIT.finditer(prompt.readable))
+        units = list(WORD.finditer(prompt.readable))
         self._prompt = prompt
-        self._texts = tuple(_folded(unit[0]) for unit in units)
+        self._texts = tuple(folded(unit[0]) for unit in units)
         self._spans = tuple(unit.span() for unit in units)
         self._places: dict[str, list[int]] = defaultdict(list)
         for place, text in enumerate(self._texts):
@@ -97,7 +89,3 @@ def _start(concept: Concept) -> int:
 
 def _noun(key: Key) -> str:
     return singular(key[-1]) if key else ""
-
-
-def _folded(text: str) -> str:
-    return ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())

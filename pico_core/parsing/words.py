@@ -7,16 +7,13 @@ from enum import Enum, auto
 
 import regex
 
-from ..concepts import Span
+from ..concepts import LETTER, UNSPACED, Span
 from .syntax import SECTION_BREAK
 from .vocabulary.grammar import OPENS_A_PHRASE
 
 COMMA, STOP, QUOTE = ",", ".", '"'
 PUNCTUATION = frozenset({COMMA, STOP, QUOTE})
 
-# These scripts put no space between a noun and its neighbours, so each character stands alone.
-UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
-LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{UNSPACED}--\ufe0f]"
 CLITIC = r"(?:n['’]t|['’](?:s|re|ve|ll|m|d))(?![\p{L}\p{N}])"
 JOINER = rf"(?<={LETTER})[-‐‑'’](?={LETTER})|(?<=\d)(?:[.:/](?=\d)|\+(?=\w))"  # t-shirt, 1.8, 6+girls
 INITIALS = r"(?:[a-z]\.){2,}"

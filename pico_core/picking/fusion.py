@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..concepts import Concept, Kind
-from .scores import intensity
+from ..segmenting.maps import intensity
 
 Pair = tuple[int, int]
 LISTING = {"a", "an", "the", "and", "beside", "next", "to", "near"}

@@ -9,10 +9,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..concepts import Concept
-from ..control.paper import FOUND
 from ..drawing.overlay import with_masks
 from ..drawing.palette import as_batch, concept_label
-from ..picking.scores import intensity
+from ..report import Line
+from .maps import INSIDE, intensity
 from .segmenter import Segmenter
 
 OVERLAY_SIDE = 1024
@@ -21,7 +21,7 @@ OVERLAY_SIDE = 1024
 class Found(NamedTuple):
     masks: Tensor  # [images·concepts, height, width]
     overlays: Tensor  # [images, height, width, 3], at most OVERLAY_SIDE a side
-    report: str
+    lines: list[Line]
 
 
 def find_masks(
@@ -30,21 +30,21 @@ def find_masks(
     """`concepts` holds those wanted, by index. One image is segmented, and one mask enlarged, at a time."""
     size = images.shape[1:3]
     if not concepts:
-        report = "The masks are empty: the prompt has no concepts."
-        return Found(torch.zeros(len(images), *size), images[..., :3], report)
+        empty = Line("The masks are empty: the prompt has no concepts.")
+        return Found(torch.zeros(len(images), *size), images[..., :3], [empty])
     masks = torch.empty(len(images), len(concepts), *size)
     overlays: list[Tensor] = []
-    lines: list[str] = []
+    lines: list[Line] = []
     for number, (image, own) in enumerate(zip(images.split(1), masks, strict=True), 1):
-        maps = segmenter.look(image, [concept.query for concept in concepts.values()]).logits[0].sigmoid()
+        maps = segmenter.segment(image, [concept.query for concept in concepts.values()]).logits[0].sigmoid()
         for mask, probabilities in zip(own, maps, strict=True):
             mask.copy_(_resized(probabilities, size, threshold))
         overlays.append(_overlay(image, maps, concepts, threshold))
-        for concept, peak in zip(concepts.values(), intensity(maps).tolist(), strict=True):
+        for (index, concept), peak in zip(concepts.items(), intensity(maps).tolist(), strict=True):
             whose = f"image {number}, {concept.phrase}" if len(images) > 1 else concept.phrase
-            outcome = "found" if peak >= (threshold or FOUND) else "not found"
-            lines.append(f"Mask {len(lines) + 1}, {whose}: {outcome} ({peak:.2f})")
-    return Found(masks.flatten(0, 1), torch.cat(overlays), "\n".join(lines))
+            outcome = "found" if peak >= (threshold or INSIDE) else "not found"
+            lines.append(Line(f"Mask {len(lines) + 1}, {whose}: {outcome} ({peak:.2f})", index))
+    return Found(masks.flatten(0, 1), torch.cat(overlays), lines)
 
 
 def _resized(probabilities: Tensor, size: Sequence[int], threshold: float) -> Tensor:

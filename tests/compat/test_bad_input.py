@@ -1,6 +1,7 @@
 import pytest
 import torch
 
+from pico.nodes.host.noise import PickedNoise
 from pico.nodes.inputs import MAX_SEED
 from pico.nodes.noise_candidates import NoiseCandidates
 from pico.tests.spies import same
@@ -24,7 +25,7 @@ class Overflowing:
 def test_the_highest_seed(rig):
     rig = rig.but(ratio=3)
     ranking = rig.score(MAX_SEED)[0]
-    noise = ranking.noise(ranking.seeds.index(MAX_SEED) + 1)
+    noise = PickedNoise(ranking, ranking.seeds.index(MAX_SEED) + 1)
     assert max(ranking.seeds) == MAX_SEED
     assert same(rig.sample(noise=noise)[0], rig.sample_stock(MAX_SEED))
 
@@ -37,7 +38,7 @@ def test_nothing_but_nan_names_the_remedy(rig):
     vae = Overflowing(rig.vae, 99)
     with pytest.raises(ValueError, match=r"Every preview came out as NaN.*--fp32-vae"):
         rig.but(ratio=2).score(0, vae=vae)
-    with pytest.raises(ValueError, match=r"PiCo Referring Mask Control.*NaN.*--fp32-vae"):
+    with pytest.raises(ValueError, match=r"cannot make masks.*NaN.*--fp32-vae"):
         rig.sample_stock(model=rig.control(vae=vae))
 
 

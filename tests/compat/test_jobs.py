@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from pico.pico_core.segmenting.segmenter import Sighting
+from pico.pico_core.segmenting.segmenter import Segmentation
 from pico.tests.compat.parts import LEFT, LONG, PATCHES, RIGHT, with_controlnet
 from pico.tests.spies import same
 
@@ -17,12 +17,12 @@ class Finds:
     def embed(self, text):
         return torch.ones(2)
 
-    def look(self, images, queries):
+    def segment(self, images, queries):
         self.queries.update(queries)
         peaks = torch.tensor(
             [2.0 if any(word in query for word in self.words) else -6.0 for query in queries]
         )
-        return Sighting(peaks.view(1, -1, 1, 1).repeat(len(images), 1, 8, 8), torch.ones(len(images), 2))
+        return Segmentation(peaks.view(1, -1, 1, 1).repeat(len(images), 1, 8, 8), torch.ones(len(images), 2))
 
 
 def phrases(rig):
@@ -59,7 +59,7 @@ def test_an_outfit(sd15):
     rig = sd15.but(prompt="1girl, white shirt, green tie, red shoes, ((blue hair)), yellow eyes, pink skirt")
     _, masks, report = rig.sample(model=rig.control(segmenter=Finds("girl", "shirt")))
     assert masks[phrases(rig).index("white shirt")].min() > 0.5
-    assert "yellow eyes: not found, left uncontrolled" in report
+    assert "yellow eyes: not found" in report
     assert "overlap" not in report
 
 
@@ -82,7 +82,7 @@ def test_a_book_illustration(sd15):
     rig.sample(model=rig.control(segmenter=segmenter))
     assert {"bright yellow raincoat", "red lighthouse"} <= segmenter.queries
     assert not any("bird" in query for query in segmenter.queries)
-    assert min(rig.concepts.positions.concepts[-1]) > 77
+    assert min(rig.concepts.tokens.concepts[-1]) > 77
 
 
 @pytest.mark.parametrize("ours_first", [True, False])

@@ -64,7 +64,7 @@ def test_a_mismatch_is_named_before_sampling(rig, inputs, message):
 
 def test_two_things_with_one_noun_keep_their_own_tokens_and_places(rig):
     rig = rig.but(prompt="a red circle and a blue circle")
-    assert rig.concepts.positions.concepts == ((2, 3), (6, 7))
+    assert rig.concepts.tokens.concepts == ((2, 3), (6, 7))
     _, masks, report = rig.sample(model=rig.control(segmenter=Halves()))
     assert not (masks.round().prod(dim=0)).any()
     assert "overlap" not in report

@@ -8,13 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pico.pico_core.concepts import Kind
-from pico.pico_core.control.balanced import lag, neighbourhood, unclaimed
-from pico.pico_core.control.method import Cast, ControlSettings, nothing_seen, remembered, steer
-from pico.pico_core.control.rivalry import rivals_among
-from pico.pico_core.method import Method
+from pico.pico_core.control.balanced import BalancedControl, lag, neighbourhood, unclaimed
+from pico.pico_core.control.method import Hints, nothing_seen
+from pico.pico_core.control.paper import PaperControl
 
 THING, PART = Kind.SUBJECT, Kind.PART
-TWO_THINGS_AND_A_PART = rivals_among([THING, THING, PART])
+TWO_THINGS_AND_A_PART = Hints([THING, THING, PART]).rivals
 LEFT, RIGHT = (8, 3), (8, 12)
 
 
@@ -26,7 +25,7 @@ def spots(left, right):
 
 
 def weights(logits, kinds=(THING, THING), painted=None):
-    return steer(logits, Cast(kinds, painted or {}), ControlSettings()).weights[0]
+    return BalancedControl().steer(logits, Hints(kinds, painted or {})).weights[0]
 
 
 def test_lag_compares_odds_among_rivals():
@@ -76,14 +75,14 @@ def test_a_person_and_their_shirt_do_not_erase_each_other():
     assert weights(logits, (THING, THING))[1, 8, 8] < 0.75 * 8
 
 
-def test_a_painted_mask_acts_before_any_look_and_leaves_the_others_alone():
+def test_a_painted_mask_acts_before_any_update_and_leaves_the_others_alone():
     left = torch.tensor([[1.0, 0.0]])
     first, second, _ = weights(nothing_seen(1, 2, (16, 16)), painted={0: left})
     assert [first[LEFT], first[RIGHT]] == [2, 0]
     assert (second == 1).all()
 
 
-def test_only_balanced_remembers_earlier_looks():
+def test_only_balanced_remembers_earlier_masks():
     earlier, latest = torch.tensor(4.0), torch.tensor(-2.0)
-    assert remembered(earlier, latest, ControlSettings()) == 1
-    assert remembered(earlier, latest, ControlSettings(Method.PAPER)) == -2
+    assert BalancedControl().smoothed(earlier, latest) == 1
+    assert PaperControl().smoothed(earlier, latest) == -2

@@ -5,21 +5,21 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pico.nodes.methods import CONTROL, control_method
 from pico.pico_core.concepts import Kind
-from pico.pico_core.control.method import Cast, ControlSettings, look_schedule, steer
-from pico.pico_core.control.weights import exclusive_masks, free_space
-from pico.pico_core.method import Method
+from pico.pico_core.control.method import Hints
+from pico.pico_core.control.paper import exclusive_masks, free_space
 
 # After conflict elimination: [0.8, 0, 0.2] and [0, 0.6, 0].
 LOGITS = torch.tensor([[[[0.8, 0.4, 0.2]], [[0.3, 0.6, 0.1]]]]).logit()
 
 
-def steered(logits, settings):
-    return steer(logits, Cast([Kind.SUBJECT] * logits.shape[1]), settings)
+def steered(logits, method):
+    return method.steer(logits, Hints([Kind.SUBJECT] * logits.shape[1]))
 
 
 def weights(logits=LOGITS, **settings):
-    return steered(logits, ControlSettings(**settings)).weights[0, :, 0]
+    return steered(logits, control_method("paper", **settings)).weights[0, :, 0]
 
 
 def assert_close(actual, expected):
@@ -51,39 +51,39 @@ def test_eq12_and_13_multiply_the_inverted_masks():
     ],
 )
 def test_the_papers_weights(ablation, expected):
-    assert_close(weights(method=Method.PAPER, **ablation), expected)
+    assert_close(weights(**ablation), expected)
 
 
 def test_a_discarded_concept_keeps_its_tokens_and_holds_no_space():
     # The second concept peaks at logit 0.41, and any scatter is too much.
-    settings = {"method": Method.PAPER, "alpha_high": -1}
+    settings = {"alpha_high": -1}
     assert_close(weights(**settings), [[12, 0.4 / 15, 0.2 / 15], [1, 1, 1], [0.2, 0.6, 0.8]])
-    assert torch.equal(weights(validation=False, **settings), weights(method=Method.PAPER))
+    assert torch.equal(weights(validation=False, **settings), weights())
 
 
-@pytest.mark.parametrize("method", Method)
+@pytest.mark.parametrize("method", CONTROL)
 @given(st.integers(0, 2**32), st.integers(1, 6), st.floats(1, 50))
 def test_weights_are_bounded_by_gamma(method, seed, concepts, gamma):
     logits = 8 * torch.randn(1, concepts, 5, 5, generator=torch.manual_seed(seed))
-    found = steered(logits, ControlSettings(method, gamma=gamma)).weights
+    found = steered(logits, control_method(method, gamma=gamma)).weights
     assert 0 <= found.min() <= found.max() <= gamma + 1e-4
 
 
-@pytest.mark.parametrize("method", Method)
+@pytest.mark.parametrize("method", CONTROL)
 @given(st.integers(0, 2**32))
 def test_each_image_is_steered_by_its_own_masks(method, seed):
     logits = 4 * torch.randn(3, 2, 5, 5, generator=torch.manual_seed(seed))
-    together = steered(logits, ControlSettings(method)).weights
-    torch.testing.assert_close(together[1:2], steered(logits[1:2], ControlSettings(method)).weights)
+    together = steered(logits, control_method(method)).weights
+    torch.testing.assert_close(together[1:2], steered(logits[1:2], control_method(method)).weights)
 
 
-def test_the_paper_looks_before_every_step():
-    assert look_schedule([9, 7, 5], ControlSettings(Method.PAPER)) == [9, 7, 5]
+def test_the_paper_updates_masks_before_every_step():
+    assert control_method("paper").update_sigmas([9, 7, 5]) == [9, 7, 5]
 
 
-def test_balanced_spreads_at_most_seven_looks_after_the_first_step():
-    assert look_schedule(range(33, 0, -1), ControlSettings()) == [32, 27, 22, 17, 12, 7, 2]
-    assert look_schedule([9], ControlSettings()) == []
+def test_balanced_spreads_at_most_seven_updates_after_the_first_step():
+    assert control_method("balanced").update_sigmas(range(33, 0, -1)) == [32, 27, 22, 17, 12, 7, 2]
+    assert control_method("balanced").update_sigmas([9]) == []
 
 
 @pytest.mark.parametrize(
@@ -96,4 +96,4 @@ def test_balanced_spreads_at_most_seven_looks_after_the_first_step():
 )
 def test_contradictory_settings_are_refused(settings, message):
     with pytest.raises(ValueError, match=message):
-        ControlSettings(**settings)
+        control_method("paper", **settings)

@@ -1,6 +1,6 @@
 import pytest
 
-from pico.pico_core.control.rivalry import rivals_among
+from pico.pico_core.control.method import Hints
 from pico.pico_core.parsing.choice import choose_concepts
 from pico.pico_core.parsing.parser import parse
 
@@ -19,6 +19,6 @@ from pico.pico_core.parsing.parser import parse
 def test_only_concepts_of_one_kind_compete(prompt, pairs):
     concepts = choose_concepts(parse(prompt)).concepts
     assert len(concepts) > 1
-    rivals = rivals_among([concept.kind for concept in concepts]).triu(diagonal=1)
+    rivals = Hints([concept.kind for concept in concepts]).rivals.triu(diagonal=1)
     found = {(concepts[a].phrase, concepts[b].phrase) for a, b in rivals.nonzero().tolist()}
     assert found == pairs

@@ -26,7 +26,7 @@ def test_the_prompt_is_whole_and_its_concepts_are_marked(rig, prompt, marked):
 def test_the_parsers_notes_are_shown_but_not_copied(rig):
     shown = panel(rig.but(prompt="a red circle, no birds").parsed)
     assert shown["editable"] == "# To drop a concept, change its + to -\n+ red circle"
-    assert shown["lines"] == [{"text": "Negated, so never boosted: birds."}]
+    assert shown["lines"] == [{"text": "Negated, so never boosted: birds.", "concept": None}]
 
 
 def test_unscored_seeds_are_shown_exactly_up_to_the_limit(rig):

@@ -7,7 +7,7 @@ from PIL import Image, ImageColor
 from pico.pico_core.drawing.overlay import with_masks
 from pico.pico_core.drawing.palette import concept_colour
 from pico.pico_core.drawing.sheet import MAX_TILES, contact_sheet, steps_sheet
-from pico.pico_core.picking.search import Scored
+from pico.pico_core.picking.ranking import Scored
 
 NAMES = ["red circle", "blue square"]
 

@@ -111,7 +111,7 @@ def test_every_part_trains_the_same_twice_and_loads(tmp_path, monkeypatch):
 
 def peaks(segmenter, things, *queries):
     return (
-        segmenter.look(paint(Scene(things, GROUND))[None], queries)
+        segmenter.segment(paint(Scene(things, GROUND))[None], queries)
         .logits[0]
         .sigmoid()
         .amax(dim=(1, 2))
@@ -131,7 +131,7 @@ def test_the_segmenter_has_clipsegs_range(rig):
 
 def test_the_segmenter_merges_things_that_touch(rig):
     pair = [Placed(Thing("red", "square"), x, 0.5, 0.15) for x in (0.365, 0.635)]
-    found = rig.segmenter.look(paint(Scene(pair, GROUND))[None], ["square"]).logits[0, 0] > 0
+    found = rig.segmenter.segment(paint(Scene(pair, GROUND))[None], ["square"]).logits[0, 0] > 0
     assert found[32, 20:44].all()
 
 
@@ -153,7 +153,7 @@ def test_a_colour_blind_and_a_triangle_blind_segmenter(rig):
 def test_each_degraded_segmenter_changes_the_maps_and_not_their_shape(rig, fault):
     images = paint(Scene([Placed(Thing("green", "triangle"), 0.3, 0.3, 0.18)], GROUND))[None]
     sound, degraded = (
-        each.look(images, ["green triangle", "green circle"]).logits
+        each.segment(images, ["green triangle", "green circle"]).logits
         for each in (rig.segmenter, FAULTS[fault](rig.segmenter))
     )
     assert degraded.shape == sound.shape and (degraded - sound).abs().max() > 0.1

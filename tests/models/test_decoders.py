@@ -10,7 +10,6 @@ import torch
 from comfy.taesd import taesd
 
 from pico.nodes.host.models.decoders import choose_decoder
-from pico.pico_core.method import Method
 from pico.tools.harness.architectures import randomised
 
 
@@ -35,13 +34,11 @@ def sd15(rig):
 
 def test_it_gives_what_the_stock_vae_loader_gives(rig, sd15, folder):
     latents = torch.randn(2, 4, 4, 6)
-    ours = choose_decoder(sd15, rig.vae, Method.BALANCED, tiny=True)(latents)
+    ours = choose_decoder(sd15, rig.vae, tiny=True)(latents)
     (vae,) = stock.VAELoader().load_vae("taesd")
     assert ours.std() > 0
     torch.testing.assert_close(ours, vae.decode(latents / 0.18215), atol=1e-4, rtol=0)
-    torch.testing.assert_close(
-        ours, choose_decoder(sd15, vae, Method.BALANCED, tiny=False)(latents), atol=1e-4, rtol=0
-    )
+    torch.testing.assert_close(ours, choose_decoder(sd15, vae, tiny=False)(latents), atol=1e-4, rtol=0)
 
 
 @pytest.mark.parametrize(

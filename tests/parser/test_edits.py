@@ -1,11 +1,9 @@
 """The concepts box, when the prompt is not the one that it was written for."""
 
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pico.pico_core.control.painted import match_masks
 from pico.pico_core.parsing import phrase_finder as search
 from pico.pico_core.parsing.overrides import format_as_edits
 from pico.tests.parser.test_characters import CASTS
@@ -75,9 +73,9 @@ def test_listed_words_keep_their_kind_and_count():
 
 
 @pytest.mark.parametrize("name", ["cafe table", "Café_Table", "the (table:1.2)"])
-def test_masks_and_the_box_share_one_matcher(name):
+def test_masks_and_the_box_share_one_matcher(rig, name):
     prompt = "a cat and a café table"
-    assert list(match_masks(torch.ones(1, 8, 8), name, choose(prompt).concepts)) == [1]
+    assert rig.but(prompt=prompt).concepts.named(name, "masks_for") == [1]
     assert phrases(prompt, f"- {name}") == ["cat"]
 
 

@@ -26,8 +26,8 @@ def test_outputs_for_a_usual_prompt(sd1_clip):
     assert output.ui["text"] == [report]
     assert parsed.text == "a green cross, a white triangle and a purple square"
     assert [concept.query for concept in parsed.concepts] == report.splitlines()
-    assert parsed.positions.concepts == ((2, 3), (6, 7), (10, 11))
-    assert parsed.positions.content == tuple(range(1, 12))
+    assert parsed.tokens.concepts == ((2, 3), (6, 7), (10, 11))
+    assert parsed.tokens.content == tuple(range(1, 12))
 
 
 @pytest.mark.parametrize(
@@ -42,13 +42,13 @@ def test_a_concepts_tokens_spell_its_words(sdxl_clip, prompt, words):
     parsed = ConceptParser.execute(sdxl_clip, prompt)[1]
     tokens = [token for token, _ in sdxl_clip.tokenize(prompt)["l"][0]]
     decode = sdxl_clip.tokenizer.clip_l.tokenizer.decode
-    spelt = ["".join(decode([tokens[at] for at in own]).split()) for own in parsed.positions.concepts]
+    spelt = ["".join(decode([tokens[at] for at in own]).split()) for own in parsed.tokens.concepts]
     assert spelt == ["".join(each.split()) for each in words]
 
 
 def test_a_prompt_with_no_concepts_says_why(sd1_clip):
     _, parsed, report = ConceptParser.execute(sd1_clip, "masterpiece, 8k").result
-    assert parsed.concepts == parsed.positions.concepts == ()
+    assert parsed.concepts == parsed.tokens.concepts == ()
     assert report.startswith("# No concepts")
 
 

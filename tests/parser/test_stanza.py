@@ -93,7 +93,7 @@ def test_the_node_keeps_the_models_in_the_hosts_folder(folder, sd1_clip, monkeyp
     prompt = "A (blue:1.2) apple and a green vase. A chair made of oak."
     _, parsed, report = ConceptParser.execute(sd1_clip, prompt, engine="stanza").result
     assert report == "blue apple\ngreen vase\noak chair"
-    assert parsed.positions.concepts == ((2, 3), (6, 7), (10, 13))
+    assert parsed.tokens.concepts == ((2, 3), (6, 7), (10, 13))
     assert (folder / "en" / "pos" / "tiny.pt").is_file()
 
 

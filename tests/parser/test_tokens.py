@@ -75,8 +75,8 @@ def test_each_vector_of_an_embedding_takes_a_position(sd1_clip):
 def test_an_embedding_that_the_encoder_drops_takes_none(sdxl_clip):
     _, with_embedding, _ = ConceptParser.execute(sdxl_clip, "embedding:old blue apple").result
     _, without, _ = ConceptParser.execute(sdxl_clip, "blue apple").result
-    assert with_embedding.positions == without.positions
-    apple_in_clip_g = (0, without.positions.concepts[0][-1], slice(768, None))
+    assert with_embedding.tokens == without.tokens
+    apple_in_clip_g = (0, without.tokens.concepts[0][-1], slice(768, None))
     assert torch.allclose(with_embedding.encodings[0][apple_in_clip_g], without.encodings[0][apple_in_clip_g])
 
 

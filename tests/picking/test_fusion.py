@@ -1,11 +1,10 @@
 import pytest
 import torch
 
-from pico.pico_core.method import Method
 from pico.pico_core.parsing.choice import choose_concepts
 from pico.pico_core.parsing.parser import parse
 from pico.pico_core.picking.fusion import fusion, listed_pairs
-from pico.pico_core.picking.search import SearchSettings, noise_score
+from pico.pico_core.picking.methods import BalancedPicking, Evidence, PaperPicking
 
 
 @pytest.mark.parametrize(
@@ -34,9 +33,7 @@ def test_fusion_is_the_fainter_mask_where_two_meet(column, expected):
     assert fusion(stripes(4, column), []).item() == 0
 
 
-@pytest.mark.parametrize(("method", "loss"), [(Method.BALANCED, 0.6), (Method.PAPER, 0)])
+@pytest.mark.parametrize(("method", "loss"), [(BalancedPicking(), 0.6), (PaperPicking(), 0)])
 def test_only_balanced_scores_it(method, loss):
-    apart, fused = (
-        noise_score(torch.zeros(1), stripes(4, c), SearchSettings(method), [(0, 1)]) for c in (20, 4)
-    )
+    apart, fused = (method.noise_score(Evidence(torch.zeros(1), stripes(4, c), [(0, 1)])) for c in (20, 4))
     assert (apart - fused).item() == pytest.approx(loss)

@@ -5,8 +5,9 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pico.pico_core.picking.scores import aggregation, concept_score, intensity, itm_score
-from pico.pico_core.picking.search import Score, SearchSettings, noise_score
+from pico.pico_core.picking.methods import Evidence, PaperPicking, Score
+from pico.pico_core.picking.scores import aggregation, concept_score, itm_score
+from pico.pico_core.segmenting.maps import intensity
 
 # 0.04, 0.08, … 0.80. The 90th percentile is 0.724, so 0.76 and 0.80 lie above it.
 RAMP = (torch.arange(1, 21) * 0.04).view(4, 5)
@@ -43,8 +44,9 @@ def test_a_flat_map_has_a_finite_score(level, score):
 @pytest.mark.parametrize(("score", "total"), [(Score.BOTH, 4.65), (Score.CONCEPTS, 4.35), (Score.ITM, 0.3)])
 def test_the_noise_score_sums_the_chosen_parts(score, total):
     maps = torch.stack([RAMP, RAMP / 2])[None]  # 2.575 and 1.775
-    settings = SearchSettings(method="paper", score=score)
-    assert noise_score(torch.tensor([0.3]), maps, settings).item() == pytest.approx(total)
+    assert PaperPicking(score=score).noise_score(Evidence(torch.tensor([0.3]), maps)).item() == pytest.approx(
+        total
+    )
 
 
 @given(st.integers(0, 2**32), st.floats(0, 100))

@@ -41,7 +41,7 @@ def test_a_batch_takes_one_ranked_seed_an_image(rig):
     latent = {"samples": torch.zeros(2, 4, 16, 16)}
     ranking = rig.but(ratio=3).score(1, latent_image=latent)[0]
     alone = [PickNoise.execute(ranking, rank)[0].generate_noise(rig.latent) for rank in (1, 2)]
-    assert torch.equal(ranking.noise(1).generate_noise(latent), torch.cat(alone))
+    assert torch.equal(PickNoise.execute(ranking, 1)[0].generate_noise(latent), torch.cat(alone))
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_the_control_eases_off_only_for_a_run_that_a_good_preview_foretells(rig)
     ranking, _, seed, _, _ = rig.but(ratio=2).score(0, segmenter=Halves())
     eased, full = (rig.control(segmenter=Halves(logit=2), ranking=given) for given in (ranking, None))
     assert same(rig.sample_stock(seed, model=eased), rig.sample_stock(seed))
-    assert "eased to 0.00" in rig.sample(model=eased, ranking=ranking)[2]
+    assert "reduced to 0.00" in rig.sample(model=eased, ranking=ranking)[2]
     small = {"samples": torch.zeros(1, 4, 8, 8)}
     for change in ({"seed": seed + 1}, {"sampler_name": "euler_ancestral"}, {"latent_image": small}):
         given = {"seed": seed} | change

@@ -8,7 +8,7 @@ from PIL import Image
 from safetensors.torch import load_file, save_file
 from transformers import CLIPSegForImageSegmentation, CLIPSegProcessor
 
-from pico.nodes.host.models.clipseg import HostSegmenter
+from pico.nodes.host.models.clipseg import ClipSegSegmenter
 from pico.tools.harness.architectures import save_clipseg
 from pico.tools.miniature import files
 from pico.tools.miniature.painting import paint, silhouette
@@ -32,8 +32,8 @@ def published_layout(tmp_path_factory):
 @pytest.mark.parametrize(("images", "queries"), [(1, ["vase"]), (2, ["blue apple", "a green vase", "dog"])])
 def test_it_agrees_with_the_stock_processor_and_forward(published_layout, images, queries):
     pixels = np.random.default_rng(0).integers(256, size=(images, 520, 400, 3), dtype=np.uint8)
-    segmenter = HostSegmenter(published_layout, on_cpu=True)
-    ours = segmenter.look(torch.from_numpy(pixels) / 255, queries)
+    segmenter = ClipSegSegmenter(published_layout, on_cpu=True)
+    ours = segmenter.segment(torch.from_numpy(pixels) / 255, queries)
 
     given = CLIPSegProcessor.from_pretrained(published_layout)(
         text=queries * images,
@@ -52,22 +52,22 @@ def test_it_agrees_with_the_stock_processor_and_forward(published_layout, images
 
 
 def test_one_vision_pass_serves_all_concepts_and_each_text_is_embedded_once():
-    segmenter = HostSegmenter(MINIATURE)
-    clip, passes = segmenter.resident.loaded().network.clip, []
+    segmenter = ClipSegSegmenter(MINIATURE)
+    clip, passes = segmenter.helper.loaded().network.clip, []
     clip.vision_model.register_forward_hook(lambda *_: passes.append("vision"))
     clip.text_model.register_forward_hook(lambda *_: passes.append("text"))
     for _ in range(2):
-        segmenter.look(IMAGES, ["red circle", "blue square", "green cross"])
+        segmenter.segment(IMAGES, ["red circle", "blue square", "green cross"])
     assert passes == ["text"] * 3 + ["vision"] * 2
 
 
 def test_the_host_manages_it(rig):
-    rig.segmenter.look(IMAGES, ["circle"])
-    assert rig.segmenter.resident.patcher in comfy.model_management.loaded_models()
+    rig.segmenter.segment(IMAGES, ["circle"])
+    assert rig.segmenter.helper.patcher in comfy.model_management.loaded_models()
 
 
 def test_the_miniatures_segmenter_finds_what_is_there(rig):
-    logits, embeddings = rig.segmenter.look(IMAGES, ["red circle"])
+    logits, embeddings = rig.segmenter.segment(IMAGES, ["red circle"])
     found, truth = logits[:, 0] > 0, silhouette(CIRCLE, 64) > 0.5
     assert (found[0] & truth).sum() / (found[0] | truth).sum() > 0.7
     assert not found[1].any()
@@ -104,4 +104,4 @@ def test_a_damaged_folder_is_named(tmp_path, name, damage):
     with pytest.raises(
         ValueError, match=r"(?s)damaged does not hold a whole CLIPSeg model.*Put the model's files"
     ):
-        HostSegmenter(folder)
+        ClipSegSegmenter(folder)

@@ -42,7 +42,7 @@ def test_with_no_negative_a_preview_is_what_basic_guider_gives(family):
 
 def test_a_seed_scores_the_same_alone_and_in_a_batch(family):
     alone, among = (family.but(ratio=ratio).score(5)[0] for ratio in (1, 4))
-    assert among.peaks[among.seeds.index(5)] == pytest.approx(alone.peaks[0], abs=1e-3)
+    assert among.entries[among.seeds.index(5)].peaks == pytest.approx(alone.entries[0].peaks, abs=1e-3)
 
 
 def test_at_cfg_1_a_seed_costs_three_evaluations(family):
@@ -86,5 +86,5 @@ def test_a_model_that_draws_pixels_and_has_no_latents(rig_of):
     rig = rig_of("Flux").but(model=random_model("ChromaRadiance", RADIANCE), vae=vae, size=(96, 64), ratio=2)
     ranking, _, seed, _, _ = rig.score(5)
     assert ranking.scored_shape == (3, 64, 96)
-    assert torch.tensor(ranking.peaks).isfinite().all()
+    assert torch.tensor([entry.peaks for entry in ranking.entries]).isfinite().all()
     assert same(rig.sample(ranking=ranking)[0], rig.sample_stock(seed))

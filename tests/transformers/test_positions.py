@@ -62,7 +62,7 @@ def decoded(clip, streams, prompt, box=""):
             letters(tokenizer.decode([row[at][1] for at in positions if row[at][0] is tokenizer]))
             for tokenizer in dict.fromkeys(tokenizer for tokenizer, _ in row)
         )
-        for positions in parsed.positions.concepts
+        for positions in parsed.tokens.concepts
     ]
 
 
@@ -81,7 +81,7 @@ def test_positions_decode_to_the_words_of_their_concept(family, name, tags, sepa
 @pytest.mark.parametrize(("name", "first"), [("ZImage", 3), ("QwenImage", 0)])
 @pytest.mark.parametrize("word", ["user", "assistant", "color"])
 def test_a_word_of_the_chat_template_is_found_in_the_prompt(family, word, first):
-    positions = ConceptParser.execute(family.clip, word, word)[1].positions
+    positions = ConceptParser.execute(family.clip, word, word)[1].tokens
     assert (positions.concepts, positions.content) == (((first,),), (first,))
 
 
@@ -97,7 +97,7 @@ def test_an_llm_has_tokens_for_chinese(family, name):
 
 def test_a_concept_that_t5_cannot_spell_is_reported(rig_of):
     _, parsed, report = ConceptParser.execute(rig_of("Flux").clip, "red apple 猫 pear", "猫\npear").result
-    assert parsed.positions.concepts[0] == ()
+    assert parsed.tokens.concepts[0] == ()
     assert 'no tokens for "猫"' in report
     assert "pear" not in report.splitlines()[-1]
 
@@ -115,4 +115,4 @@ def test_the_vectors_of_an_embedding_take_positions_in_an_llm(tmp_path):
     clip = random_clip(FAMILIES["ZImage"].encoder, str(tmp_path))
     clip.tokenizer.qwen3_4b.embedding_size = 32  # the thin encoder's width
     save_file({"qwen3_4b": torch.ones(3, 32)}, tmp_path / "style.safetensors")
-    assert ConceptParser.execute(clip, "embedding:style blue apple")[1].positions.concepts == ((6, 7),)
+    assert ConceptParser.execute(clip, "embedding:style blue apple")[1].tokens.concepts == ((6, 7),)

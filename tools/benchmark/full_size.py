@@ -11,7 +11,7 @@ import torch
 from comfy.taesd import taesd
 from safetensors.torch import save_file
 
-from ...nodes.host.models.clipseg import HostSegmenter
+from ...nodes.host.models.clipseg import ClipSegSegmenter
 from ...nodes.host.models.decoders import TINY_DECODERS
 from ...pico_core.segmenting.segmenter import Segmenter
 from ..harness.architectures import Layers, checkpoint, detected, randomised, save_clipseg
@@ -42,7 +42,7 @@ def full_size_helpers() -> Iterator[Segmenter]:
         folder_paths.add_model_folder_path("vae_approx", scratch, is_default=True)
         folder_paths.set_temp_directory(scratch)
         save_clipseg(Path(scratch, "clipseg"))
-        yield HostSegmenter(Path(scratch, "clipseg"))
+        yield ClipSegSegmenter(Path(scratch, "clipseg"))
 
 
 def full_size_rig(family: str, side: int, segmenter: Segmenter, dtype: torch.dtype | None = None) -> Rig:

@@ -29,7 +29,7 @@ NETWORK_CALLS = (
     (AutoencoderKL, "decode"),
     (AutoencodingEngine, "decode"),
     (taesd.Decoder, "forward"),
-    (ClipSeg, "look"),
+    (ClipSeg, "segment"),
 )
 
 

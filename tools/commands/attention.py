@@ -38,8 +38,8 @@ def main(arguments: list[str]) -> int:
 
 def _shares(rig: Rig, seed: int, joint: bool) -> Tensor:
     """[blocks, 2]: of all the text and of the concepts, as means over steps, heads and pixels."""
-    assert rig.concepts.positions
-    words = [position for concept in rig.concepts.positions.concepts for position in concept]
+    assert rig.concepts.tokens
+    words = [position for concept in rig.concepts.tokens.concepts for position in concept]
     text, shares = rig.positive[0][0].shape[1], []
 
     def watch(

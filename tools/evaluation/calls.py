@@ -8,7 +8,7 @@ from typing import Any
 from torch import Tensor, nn
 
 from ...nodes.host.control.transformer_edit import OVERRIDE
-from ...pico_core.segmenting.segmenter import Sighting
+from ...pico_core.segmenting.segmenter import Segmentation
 from ..harness.rig import Rig
 from .degraded import Wrapped
 
@@ -17,9 +17,9 @@ from .degraded import Wrapped
 class CountedSegmenter(Wrapped):
     calls: Counter[str]
 
-    def look(self, images: Tensor, queries: Sequence[str]) -> Sighting:
+    def segment(self, images: Tensor, queries: Sequence[str]) -> Segmentation:
         self.calls.update(vision=len(images), query=len(images) * len(queries))
-        return self.segmenter.look(images, queries)
+        return self.segmenter.segment(images, queries)
 
 
 def counting(rig: Rig, calls: Counter[str]) -> Rig:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor
 from torchvision.transforms.functional import gaussian_blur
 
-from ...pico_core.segmenting.segmenter import Segmenter, Sighting
+from ...pico_core.segmenting.segmenter import Segmentation, Segmenter
 from ..miniature.scenes import COLOURS, SHAPES
 
 COLOUR_WORD = re.compile(rf"\b({'|'.join(COLOURS)}) ")
@@ -17,7 +18,7 @@ COLOUR_WORD = re.compile(rf"\b({'|'.join(COLOURS)}) ")
 
 @dataclass(frozen=True)
 class Wrapped:
-    segmenter: Segmenter
+    segmenter: Any  # a segmenter that is also an image-text scorer
 
     def embed(self, text: str) -> Tensor:
         return self.segmenter.embed(text)
@@ -27,9 +28,9 @@ class Wrapped:
 class Distorted(Wrapped):
     change: Callable[[Tensor], Tensor]  # of the logits
 
-    def look(self, images: Tensor, queries: Sequence[str]) -> Sighting:
-        logits, embeddings = self.segmenter.look(images, queries)
-        return Sighting(self.change(logits), embeddings)
+    def segment(self, images: Tensor, queries: Sequence[str]) -> Segmentation:
+        logits, embeddings = self.segmenter.segment(images, queries)
+        return Segmentation(self.change(logits), embeddings)
 
 
 @dataclass(frozen=True)
@@ -39,29 +40,29 @@ class Misreading(Wrapped):
     def embed(self, text: str) -> Tensor:
         return self.segmenter.embed(self.reword(text))
 
-    def look(self, images: Tensor, queries: Sequence[str]) -> Sighting:
-        return self.segmenter.look(images, list(map(self.reword, queries)))
+    def segment(self, images: Tensor, queries: Sequence[str]) -> Segmentation:
+        return self.segmenter.segment(images, list(map(self.reword, queries)))
 
 
 class ColourBiased(Wrapped):
     """Any shape of the right colour gets 70% of a true match."""
 
-    def look(self, images: Tensor, queries: Sequence[str]) -> Sighting:
-        logits, embeddings = self.segmenter.look(images, queries)
+    def segment(self, images: Tensor, queries: Sequence[str]) -> Segmentation:
+        logits, embeddings = self.segmenter.segment(images, queries)
         for index, query in enumerate(queries):
             if colour := COLOUR_WORD.search(query):
-                any_shape = self.segmenter.look(images, [colour[0] + shape for shape in SHAPES]).logits
+                any_shape = self.segmenter.segment(images, [colour[0] + shape for shape in SHAPES]).logits
                 logits[:, index] = logits[:, index].maximum((0.7 * any_shape.amax(dim=1).sigmoid()).logit())
-        return Sighting(logits, embeddings)
+        return Segmentation(logits, embeddings)
 
 
 class Blind(Wrapped):
     """Its maps are faint noise, and every image matches the prompt equally."""
 
-    def look(self, images: Tensor, queries: Sequence[str]) -> Sighting:
-        logits, embeddings = self.segmenter.look(images, queries)
+    def segment(self, images: Tensor, queries: Sequence[str]) -> Segmentation:
+        logits, embeddings = self.segmenter.segment(images, queries)
         noise = torch.randn(logits.shape, generator=torch.Generator().manual_seed(0))
-        return Sighting(noise / 2 - 10, torch.ones_like(embeddings))
+        return Segmentation(noise / 2 - 10, torch.ones_like(embeddings))
 
 
 def _blurred(logits: Tensor) -> Tensor:

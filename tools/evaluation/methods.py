@@ -11,10 +11,9 @@ from torch import Tensor
 
 from ...nodes.host.models.decoders import choose_decoder
 from ...nodes.host.noise import fitted, noise_of_each
-from ...pico_core.method import Method
+from ...nodes.host.picking.seed_search import scorer_for
 from ...pico_core.picking.candidates import draw_candidates
-from ...pico_core.picking.scores import itm_score
-from ...pico_core.picking.search import SearchSettings, noise_score
+from ...pico_core.picking.methods import BalancedPicking
 from ..harness.rig import Rig
 
 
@@ -54,7 +53,7 @@ def _finalists(rig: Rig, seed: int, field: int, cuts: tuple[float, ...] = ()) ->
     samples, start = torch.zeros_like(noise), 0
     for end in (round(cut * rig.steps) for cut in cuts):
         samples, predicted = _advance(rig, noise, samples, start, end, seed)
-        decoder = choose_decoder(rig.model, rig.vae, Method.BALANCED, tiny=True)
+        decoder = choose_decoder(rig.model, rig.vae, tiny=True)
         samples = samples[_scores(rig, decoder(predicted)).topk(len(samples) // 2).indices]
         noise, start = torch.zeros_like(samples), end
     return rig.vae.decode(_advance(rig, noise, samples, start, rig.steps, seed)[0])
@@ -87,9 +86,8 @@ def _advance(
 
 
 def _scores(rig: Rig, images: Tensor) -> Tensor:
-    logits, embeddings = rig.segmenter.look(images, [concept.query for concept in rig.concepts.concepts])
-    itm = itm_score(embeddings, rig.segmenter.embed(rig.concepts.text))
-    return noise_score(itm, logits.sigmoid(), SearchSettings(), rig.concepts.apart)
+    scored = scorer_for(rig.concepts, rig.segmenter, BalancedPicking()).score(range(len(images)), images)
+    return torch.tensor([entry.score for entry in scored])
 
 
 METHODS: dict[str, Callable[[Rig, int], Result]] = {

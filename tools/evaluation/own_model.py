@@ -9,7 +9,7 @@ import comfy.sd
 import comfy.utils
 
 from ...nodes.host.models import clipseg_files
-from ...nodes.host.models.clipseg import HostSegmenter
+from ...nodes.host.models.clipseg import ClipSegSegmenter
 from ..harness.rig import Rig
 from ..miniature.loading import Models
 from .setting import ModelFiles
@@ -18,7 +18,7 @@ from .setting import ModelFiles
 def own_rig(files: ModelFiles, segmenter_name: str | None) -> Rig:
     model, clip, vae = load_models(files)
     name = segmenter_name or clipseg_files.DEFAULT_FOLDER
-    segmenter = HostSegmenter(Path(name) if Path(name).is_dir() else clipseg_files.locate(name))
+    segmenter = ClipSegSegmenter(Path(name) if Path(name).is_dir() else clipseg_files.locate(name))
     side = 512 if isinstance(model.model.latent_format, comfy.latent_formats.SD15) else 1024
     return Rig(model, clip, vae, segmenter, (side, side), steps=30)
 

@@ -12,7 +12,7 @@ from comfy_api.latest import io
 from torch import Tensor
 
 from ...nodes.concept_parser import ConceptParser
-from ...nodes.host.models.clipseg import HostSegmenter
+from ...nodes.host.models.clipseg import ClipSegSegmenter
 from ...nodes.host.noise import Latent
 from ...nodes.host.text.conditioning import Conditioning
 from ...nodes.host.text.prompt import ParsedPrompt
@@ -111,4 +111,6 @@ class Rig:
 def miniature_rig(name: str = "unet", folder: Path = files.WEIGHTS) -> Rig:
     """At the miniature's own settings."""
     load, sampling = loading.MINIATURES[name]
-    return Rig(*load(folder), HostSegmenter(folder / files.SEGMENTER), (IMAGE_SIZE, IMAGE_SIZE), **sampling)
+    return Rig(
+        *load(folder), ClipSegSegmenter(folder / files.SEGMENTER), (IMAGE_SIZE, IMAGE_SIZE), **sampling
+    )

@@ -49,7 +49,7 @@ def segmenter_peaks(scenes: Sequence[Scene], segmenter: Segmenter) -> dict[str, 
     queries = [Thing(colour, shape) for colour in ("", *COLOURS) for shape in SHAPES]
     peaks = defaultdict(list)
     for scene in scenes:
-        logits = segmenter.look(paint(scene)[None], [str(query).strip() for query in queries]).logits
+        logits = segmenter.segment(paint(scene)[None], [str(query).strip() for query in queries]).logits
         for query, peak in zip(queries, logits[0].sigmoid().amax(dim=(1, 2)).tolist(), strict=True):
             peaks[_kind(query, [placed.thing for placed in scene.things])].append(peak)
     shares = torch.tensor([0.05, 0.5, 0.95])

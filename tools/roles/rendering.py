@@ -7,7 +7,7 @@ from pathlib import Path
 import comfy.sample
 from torch import Tensor
 
-from ...nodes.host.models.clipseg import HostSegmenter
+from ...nodes.host.models.clipseg import ClipSegSegmenter
 from ...nodes.host.noise import noise_of_each
 from ...nodes.host.text.conditioning import Conditioning
 from ...pico_core.roles.prompts import study_prompt
@@ -30,7 +30,7 @@ def relation_rig(folder: Path = WEIGHTS) -> Rig:
         load_clip(folder),
         as_vae(Decoder(), WEIGHTS / files.DECODER),
     )
-    return Rig(*models, HostSegmenter(WEIGHTS / SEGMENTER), (IMAGE_SIZE,) * 2, steps=12, cfg=4.0)
+    return Rig(*models, ClipSegSegmenter(WEIGHTS / SEGMENTER), (IMAGE_SIZE,) * 2, steps=12, cfg=4.0)
 
 
 def asking_for(rig: Rig, triad: Triad) -> Rig:

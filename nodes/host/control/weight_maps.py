@@ -1,4 +1,4 @@
-"""The weights of one look, in the shapes that attention needs."""
+"""The weights of one mask update, in the shapes that attention needs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

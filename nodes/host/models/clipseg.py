@@ -9,26 +9,26 @@ import torch
 from torch import Tensor
 
 from ....pico_core.segmenting.clipseg import ClipSeg
-from ....pico_core.segmenting.segmenter import Sighting
-from .memory import Resident
+from ....pico_core.segmenting.segmenter import Segmentation
+from .memory import HelperModel
 
 REMEMBERED_TEXTS = 256
 
 
-class HostSegmenter:
+class ClipSegSegmenter:
     def __init__(self, folder: Path, on_cpu: bool = False) -> None:
         device = torch.device("cpu") if on_cpu else comfy.model_management.get_torch_device()
         dtype = torch.float16 if comfy.model_management.should_use_fp16(device) else torch.float32
-        # Closing over the resident, not self, lets the weights go as soon as the host drops this object.
-        self.resident = resident = Resident(_read(folder), device, dtype)
-        self._embed = lru_cache(REMEMBERED_TEXTS)(lambda text: resident.loaded().embed(text))
+        # Closing over the helper, not self, lets the weights go as soon as the host drops this object.
+        self.helper = helper = HelperModel(_read(folder), device, dtype)
+        self._embed = lru_cache(REMEMBERED_TEXTS)(lambda text: helper.loaded().embed(text))
 
     def embed(self, text: str) -> Tensor:
         return self._embed(text)
 
-    def look(self, images: Tensor, queries: Sequence[str]) -> Sighting:
+    def segment(self, images: Tensor, queries: Sequence[str]) -> Segmentation:
         embeddings = torch.stack([self.embed(query) for query in queries])
-        return self.resident.loaded().look(images, embeddings)
+        return self.helper.loaded().segment(images, embeddings)
 
 
 def _read(folder: Path) -> ClipSeg:

@@ -13,8 +13,7 @@ from comfy.sd import VAE
 from comfy.taesd import taesd
 from torch import Tensor, nn
 
-from ....pico_core.method import Method
-from .memory import Resident
+from .memory import HelperModel
 
 TINY_DECODERS = ("taesd_decoder", "taesdxl_decoder", "taesd3_decoder", "taef1_decoder")
 TINY_ACTIVATIONS = 4 * 64 * 64  # four 64-channel maps at 64 pixels a latent cell
@@ -52,18 +51,18 @@ class TinyDecoder:
                 f"{file} is not a whole TAESD decoder. Download it again, or turn tiny_decoder off."
             ) from error
         device = comfy.model_management.vae_device()
-        self._resident: Resident[nn.Module] = Resident(
+        self._helper: HelperModel[nn.Module] = HelperModel(
             network, device, comfy.model_management.vae_dtype(device)
         )
 
     def __call__(self, latents: Tensor) -> Tensor:
-        resident = self._resident
-        network = resident.loaded(TINY_ACTIVATIONS * latents[0, 0].numel() * resident.dtype.itemsize)
-        images = [network(latent[None].to(resident.device, resident.dtype))[0].cpu() for latent in latents]
+        helper = self._helper
+        network = helper.loaded(TINY_ACTIVATIONS * latents[0, 0].numel() * helper.dtype.itemsize)
+        images = [network(latent[None].to(helper.device, helper.dtype))[0].cpu() for latent in latents]
         return torch.stack(images).float().clamp(0, 1).movedim(1, -1)
 
 
-def choose_decoder(model: ModelPatcher, vae: VAE, method: Method, tiny: bool) -> Decoder:
+def choose_decoder(model: ModelPatcher, vae: VAE, tiny: bool) -> Decoder:
     latent_format = model.get_model_object("latent_format")
     vae.throw_exception_if_invalid()
     if vae.latent_channels != latent_format.latent_channels:
@@ -71,7 +70,7 @@ def choose_decoder(model: ModelPatcher, vae: VAE, method: Method, tiny: bool) ->
             f"The model's latents have {latent_format.latent_channels} channels, but the VAE takes "
             f"{vae.latent_channels}. Connect the VAE that belongs to this model."
         )
-    if tiny and method != Method.PAPER and latent_format.taesd_decoder_name in TINY_DECODERS:
+    if tiny and latent_format.taesd_decoder_name in TINY_DECODERS:
         for name in folder_paths.get_filename_list("vae_approx"):
             if Path(name).stem == latent_format.taesd_decoder_name:
                 file = Path(folder_paths.get_full_path("vae_approx", name))

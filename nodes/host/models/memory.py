@@ -14,7 +14,7 @@ from torch import nn
 Module = TypeVar("Module", bound=nn.Module)
 
 
-class Resident(Generic[Module]):
+class HelperModel(Generic[Module]):
     """A helper network that the host loads and offloads. Plain layers cannot stream, so it loads whole."""
 
     def __init__(self, module: Module, device: torch.device, dtype: torch.dtype) -> None:
@@ -41,8 +41,3 @@ def sampler_reloaded(guider: CFGGuider, latent_shape: Sequence[int]) -> Iterator
         memory_required=wanted + for_controlnets,
         minimum_memory_required=needed + for_controlnets,
     )
-
-
-def is_out_of_memory(error: Exception) -> bool:
-    """Some devices report it as a general error, and older hosts have no test for that."""
-    return isinstance(error, comfy.model_management.OOM_EXCEPTION) or "out of memory" in str(error).lower()

@@ -27,14 +27,17 @@ class Placement:
         return [copy + start + position for copy in copies for start in self.starts for position in positions]
 
 
+def starts_of(encoding: Tensor, context: Tensor) -> list[int]:
+    """Where a context holds an encoding. Concat keeps it whole. Average and ZeroOut leave nothing to find."""
+    if encoding.ndim != 3 or context.ndim != 3:
+        return []
+    encoding = encoding.to(context)
+    starts = (context[0, :, 0] == encoding[0, 0, 0]).nonzero()[:, 0].tolist()
+    return [start for start in starts if torch.equal(context[:, start : start + encoding.shape[1]], encoding)]
+
+
 def find_prompt(context: Tensor, prompt: ParsedPrompt) -> set[int]:
-    """Where its encoding starts. Concat keeps it whole. Average and ZeroOut leave nothing to find."""
-    return {
-        start
-        for encoding in (encoding.to(context) for encoding in prompt.encodings)
-        for start in (context[0, :, 0] == encoding[0, 0, 0]).nonzero()[:, 0].tolist()
-        if torch.equal(context[:, start : start + encoding.shape[1]], encoding)
-    }
+    return {start for encoding in prompt.encodings for start in starts_of(encoding, context)}
 
 
 def place_prompt(conds: Mapping[str, Sequence[Entry]], prompt: ParsedPrompt) -> dict[int, Placement]:

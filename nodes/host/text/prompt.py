@@ -1,12 +1,15 @@
 """A prompt as the other nodes receive it: encoded, with its concepts located among the tokens."""
 
+import re
 from dataclasses import dataclass
 
 import torch
 from comfy.sd import CLIP
 
-from ....pico_core.concepts import Concept
+from ....pico_core.concepts import Concept, index_of
+from ....pico_core.parsing.choice import Choice
 from ....pico_core.parsing.parser import Parse
+from ....pico_core.parsing.syntax import read_prompt
 from ....pico_core.picking.fusion import Pair, listed_pairs
 
 
@@ -20,13 +23,30 @@ class TokenPositions:
 
 @dataclass(frozen=True, eq=False)
 class ParsedPrompt:
-    text: str  # without weights and other syntax, for the segmenter's text encoder
-    concepts: tuple[Concept, ...]
-    positions: TokenPositions | None  # None for a text encoder that the control does not know
+    parse: Parse  # before the concepts box and the limit, with the relations
+    choice: Choice
+    tokens: TokenPositions | None  # None for a text encoder that the control does not know
     encodings: tuple[torch.Tensor, ...]  # the tensor of each CONDITIONING entry, [1, tokens, width]
     clip: CLIP
-    parse: Parse  # before the concepts box and the limit, with the relations
+
+    @property
+    def text(self) -> str:
+        """Without weights and other syntax, for the segmenter's text encoder."""
+        return self.parse.prompt.plain
+
+    @property
+    def concepts(self) -> tuple[Concept, ...]:
+        return self.choice.concepts
 
     @property
     def apart(self) -> list[Pair]:
         return listed_pairs(self.concepts, self.parse.prompt.readable)
+
+    @property
+    def names(self) -> list[str]:
+        return [concept.phrase for concept in self.concepts]
+
+    def named(self, names: str, box: str) -> list[int]:
+        """The index of each concept listed in the input called `box`. A word of each is enough."""
+        listed = filter(str.strip, re.split("[,;，、\n]", names))
+        return [index_of(read_prompt(name).readable.strip(), self.concepts, box) for name in listed]

@@ -1,8 +1,8 @@
 """English function words."""
 
+from ...concepts import ARTICLES
 from . import phrases, words
 
-ARTICLES = words("a an the")
 POSSESSIVES = words("my your his her its our their")
 DEFINITE = POSSESSIVES | words("the this that these those said")
 SINGULAR = words("a an one 1 this that each every another")

@@ -1,0 +1,69 @@
+"""Follows the concepts' masks while an image forms. It lives for one sampler run."""
+
+from collections.abc import Callable, Sequence
+
+import torch
+from comfy.samplers import CFGGuider
+from torch import Tensor
+
+from ...pico_core.drawing.thumbnails import thumbnails
+from ...pico_core.segmenting.segmenter import Segmenter
+from .models.decoders import Decoder
+from .models.memory import sampler_reloaded
+
+Callback = Callable[[int, Tensor, Tensor, int], None]
+ROUNDING = 1.0001  # Samplers recompute their sigmas, and miss by a hair.
+
+
+class MaskTracker:
+    def __init__(
+        self,
+        guider: CFGGuider,
+        decoder: Decoder,
+        segmenter: Segmenter,
+        queries: Sequence[str],
+        update_sigmas: Sequence[float],
+        noisy: bool = False,
+    ) -> None:
+        """With `noisy` it segments the sampler's latent, and otherwise the last predicted clean image."""
+        self._guider, self._decoder, self._segmenter, self._queries = guider, decoder, segmenter, queries
+        self._due, self._noisy = update_sigmas, noisy
+        self._denoised: Tensor | None = None
+        self.steps_done = 0
+        self.thumbnails = torch.empty(0)  # of the images last segmented
+
+    def watching(self, callback: Callback | None) -> Callback:
+        """The sampler's callback is the one place that sees the final prediction of each step."""
+
+        def watch(step: int, denoised: Tensor, x: Tensor, total: int) -> None:
+            self._denoised, self.steps_done = denoised, step + 1
+            if callback:
+                callback(step, denoised, x, total)
+
+        return watch
+
+    def update(self, x: Tensor, sigma: Tensor) -> Tensor | None:
+        """New logits, if an update is due. It goes by sigma: many samplers call the model twice a step."""
+        level = float(sigma[0])
+        later = [due for due in self._due if due * ROUNDING < level]
+        if len(later) == len(self._due):
+            return None
+        self._due = later
+        if self._noisy:  # ComfyUI's x grows with sigma. DDIM's z_t, like the model's input, does not.
+            return self._segment(self._guider.inner_model.model_sampling.calculate_input(sigma, x))
+        return None if self._denoised is None else self._segment(self._denoised)
+
+    def _segment(self, latents: Tensor) -> Tensor:
+        seen, shown = [], []
+        with sampler_reloaded(self._guider, latents.shape):
+            for latent in latents:
+                image = self._decoder(latent[None])
+                seen.append(self._segmenter.segment(image, self._queries).logits)
+                shown.append(thumbnails(image[..., :3]))
+        logits, self.thumbnails = torch.cat(seen), torch.cat(shown)
+        if logits.isnan().any():
+            raise ValueError(
+                "PiCo cannot make masks: the decoded image is NaN. A half-precision VAE or model that "
+                "overflows is the usual cause: start ComfyUI with --fp32-vae."
+            )
+        return logits
