@@ -2,20 +2,25 @@
 
 from comfy_api.latest import ComfyExtension, io
 
+from .check import Check
 from .concept_masks import ConceptMasks
 from .concept_parser import ConceptParser
 from .count_captions import CountCaptions
+from .host.panels import serve_panels
 from .ksampler import KSampler
 from .noise_candidates import NoiseCandidates
 from .noise_scorer import NoiseScorer
 from .pick_noise import PickNoise
 from .referring_mask_control import ReferringMaskControl
 from .role_check import RoleCheck
+from .sam3_segmenter import Sam3SegmenterNode
 from .segmenter_loader import SegmenterLoader
 
 NODES = [
+    Check,
     ConceptParser,
     SegmenterLoader,
+    Sam3SegmenterNode,
     NoiseCandidates,
     NoiseScorer,
     PickNoise,
@@ -28,6 +33,9 @@ NODES = [
 
 
 class PiCoExtension(ComfyExtension):
+    async def on_load(self) -> None:
+        serve_panels()
+
     async def get_node_list(self) -> list[type[io.ComfyNode]]:
         return list(NODES)
 

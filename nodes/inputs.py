@@ -13,7 +13,19 @@ def concepts() -> io.Input:
 
 
 def segmenter() -> io.Input:
-    return sockets.Segmenter.Input("segmenter", tooltip="From PiCo Segmenter Loader.")
+    return sockets.Segmenter.Input("segmenter", tooltip="From PiCo Segmenter Loader or PiCo SAM 3 Segmenter.")
+
+
+def optional_concepts(tooltip: str) -> io.Input:
+    return sockets.Concepts.Input("concepts", optional=True, tooltip=tooltip)
+
+
+def optional_segmenter() -> io.Input:
+    return sockets.Segmenter.Input(
+        "segmenter",
+        optional=True,
+        tooltip="Leave it unconnected to use CLIPSeg, which downloads on first use (about 600 MB).",
+    )
 
 
 def vae() -> io.Input:

@@ -76,6 +76,16 @@ class Side(Enum):
     ABOVE = "above"
     BELOW = "below"
 
+    @property
+    def of_the_picture(self) -> str:
+        places = {
+            "LEFT": "on the left",
+            "RIGHT": "on the right",
+            "ABOVE": "at the top",
+            "BELOW": "at the bottom",
+        }
+        return places[self.name]
+
 
 @dataclass(frozen=True)
 class Position:

@@ -3,7 +3,7 @@
 import torch
 from comfy.patcher_extension import WrappersMP
 
-from pico.pico_core.segmenting.segmenter import Segmentation
+from pico.pico_core.segmenting.heat_maps import HeatMaps
 
 
 class Halves:
@@ -20,7 +20,7 @@ class Halves:
         logits = torch.full((len(images), len(queries), 16, 16), -30.0)
         logits[:, :1, :, :8] = logits[:, 1:, :, 8:] = self.logit
         logits[:, 1:] -= self.lead
-        return Segmentation(logits, torch.ones(len(images), 2))
+        return HeatMaps(logits, torch.ones(len(images), 2))
 
 
 def watch_attention(model, block=("input", 3)):

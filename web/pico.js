@@ -7,6 +7,7 @@ const PANELS = {
   PiCoConceptParser: [110, "Run to see the concepts. To run this node alone, select it and press its ▶."],
   PiCoNoiseScorer: [170, "Run to see the seeds, best first."],
   PiCoKSampler: [130, "Run to see what the control did."],
+  PiCoCheck: [130, "Run to see what is right and what is wrong."],
   PiCoConceptMasks: [100, "Run to see the masks."],
 };
 const SPARE_HEIGHT = 100; // Past this, a taller node gives the room to its picture or its prompt.

@@ -1,12 +1,13 @@
 """What the model's patches did in one run, for the sampler node's report."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from torch import Tensor
 
+from ...pico_core.checking.verdict import Verdict
 from ...pico_core.drawing.sheet import MaskUpdate
 from ...pico_core.report import Line
 
@@ -19,6 +20,7 @@ class RunLog:
     names: Sequence[str] = ()  # of the concepts
     updates: list[list[MaskUpdate]] = field(default_factory=list)  # of each image
     masks: Tensor | None = None  # the last ones used: [images, concepts, height, width]
+    check: Callable[[Tensor], Verdict] | None = None  # of a finished latent, as the sampler holds it
 
     def note(self, text: str) -> None:
         self.lines.append(Line(text))

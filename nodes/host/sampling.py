@@ -1,6 +1,6 @@
 """Rendering one batch for each starting noise, exactly as the stock KSampler would."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -82,8 +82,8 @@ def render(
             **vars(settings),
         )
         batches.append(samples)
-    images = len(latent["samples"])
-    lines = [line for noise, log in zip(noises, logs, strict=True) for line in _report(noise, log, images)]
+    finished = map(model.model.process_latent_in, batches)
+    lines = [line for run in zip(noises, logs, finished, strict=True) for line in _report(*run)]
     lines += map(Line, _search_notes(noises[0], counter.evaluations, settings))
     return Rendered(_joined(latent, batches), _masks(logs, model, latent), lines, logs)
 
@@ -105,10 +105,13 @@ def _masks(logs: Sequence[RunLog], model: ModelPatcher, latent: Latent) -> Tenso
     return functional.interpolate(torch.cat(seen), size, mode="bilinear").flatten(0, 1)
 
 
-def _report(noise: Noise, log: RunLog, images: int) -> list[Line]:
-    seeds = noise.seeds_for(images) if isinstance(noise, PickedNoise) else [noise.seed]
-    lines = log.lines or [Line("No control: the model has none, or no step ran.")]
-    return [Line(f"Seed {', '.join(map(str, seeds))}"), *lines]
+def _report(noise: Noise, log: RunLog, latents: Tensor) -> Iterator[Line]:
+    seeds = noise.seeds_for(len(latents)) if isinstance(noise, PickedNoise) else [noise.seed]
+    yield Line(f"Seed {', '.join(map(str, seeds))}")
+    if log.check:
+        for number, latent in enumerate(latents, 1):
+            yield from log.check(latent).lines(f"Image {number}. " * (len(latents) > 1))
+    yield from log.lines or [Line("No control: the model has none, or no step ran.")]
 
 
 def _search_notes(noise: Noise, plain: int, settings: SamplerSettings) -> list[str]:

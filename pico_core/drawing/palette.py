@@ -41,6 +41,12 @@ def write_tag(image: Image.Image, position: tuple[int, int], text: str, colour: 
     draw.text((x + size // 4, y), text, "black", font(size))
 
 
+def as_picture(image: Tensor) -> Image.Image:
+    """From [height, width, channels] in 0..1."""
+    pixels = image[..., :3].cpu().nan_to_num().clamp_(0, 1).mul_(255).round_().byte()
+    return Image.fromarray(pixels.expand(-1, -1, 3).numpy())
+
+
 def as_batch(image: Image.Image) -> Tensor:
     """[1, height, width, 3] in 0..1."""
     return torch.from_numpy(np.array(image))[None] / 255

@@ -3,18 +3,12 @@
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..concepts import Concept, Kind, Position, Side, concept_at
+from ..concepts import Concept, Kind, Position, concept_at
 from .edits import Edited
 from .parser import Parse
 from .phrase_finder import search_key
 
 LONGEST_LIST = 800  # characters in one note
-IN_THE_PICTURE = {
-    Side.LEFT: "on the left",
-    Side.RIGHT: "on the right",
-    Side.ABOVE: "at the top",
-    Side.BELOW: "at the bottom",
-}
 
 
 def why_none(parse: Parse, is_edited: bool) -> str:
@@ -49,9 +43,9 @@ def requirement_notes(concepts: Sequence[Concept], positions: Sequence[Position]
     if settings := [concept.phrase for concept in concepts if concept.kind is Kind.SETTING]:
         yield f"Setting: {_listed(settings)}."
     if counts := [f"{each.count} {each.query}" for each in concepts if (each.count or 0) > 1]:
-        yield f"Counts, which PiCo reads but does not enforce: {_listed(counts)}."
+        yield f"Counts: {_listed(counts)}."
     if positions:
-        yield f"Positions, which PiCo reads but does not enforce: {_listed(map(_position, positions))}."
+        yield f"Positions: {_listed(map(_position, positions))}."
 
 
 def parser_notes(parse: Parse, edited: Edited) -> Iterator[str]:
@@ -83,7 +77,7 @@ def _part(part: Concept, concepts: Sequence[Concept]) -> str:
 
 def _position(position: Position) -> str:
     where = (
-        f"{position.side.value} {_name(position.other)}" if position.other else IN_THE_PICTURE[position.side]
+        f"{position.side.value} {_name(position.other)}" if position.other else position.side.of_the_picture
     )
     return f"{_name(position.concept)} {where}"
 

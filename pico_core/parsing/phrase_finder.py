@@ -77,7 +77,7 @@ class PhraseFinder:
         text = self._prompt.readable[spans[0][0] : spans[-1][1]].lower()
         *modifiers, head = words = regex.sub(r"[_,()]", " ", text).split()
         phrase, sense = " ".join(words), sense_of_noun(head)
-        concept = Concept(phrase, phrase, spans, head, colours=stated_colours(modifiers, modifiers))
+        concept = Concept(phrase, phrase, spans, head, colours=stated_colours(modifiers, modifiers, head))
         if (found := self._ending_at.get(spans[-1][1])) and found.head == head:
             return replace(concept, kind=found.kind, count=found.count, owner=found.owner)
         return replace(concept, kind=KINDS.get(sense.category, Kind.SUBJECT)) if sense else concept

@@ -38,12 +38,13 @@ class Scorer:
     def score(self, seeds: Sequence[int], images: Tensor, alone: Sequence[Tensor] = ()) -> list[Scored]:
         """`alone` holds each concept's own previews, if the method makes them."""
         segmenter, queries = self.segmenter, [concept.query for concept in self.concepts]
-        logits, embeddings = segmenter.segment(images, queries)
+        whole = segmenter.segment(images, queries)
+        logits, embeddings = whole.logits, whole.embeddings
         if alone:
             own = zip(alone, queries, strict=True)
             logits = torch.cat([segmenter.segment(each, [query]).logits for each, query in own], dim=1)
         itm = torch.zeros(len(images))
-        if isinstance(segmenter, ImageTextScorer):
+        if isinstance(segmenter, ImageTextScorer) and embeddings is not None:
             itm = itm_score(embeddings, segmenter.embed(self.text))
         seen = Evidence(itm, logits.sigmoid(), self.apart)
         totals, peaks = self.method.noise_score(seen), map(tuple, intensity(seen.probabilities).tolist())

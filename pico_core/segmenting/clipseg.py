@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from .segmenter import Segmentation
+from .heat_maps import HeatMaps
 
 
 class ClipSeg(nn.Module):
@@ -31,7 +31,7 @@ class ClipSeg(nn.Module):
         pooled = self.network.clip.text_model(tokens.to(self.network.device)).pooler_output
         return self.network.clip.text_projection(pooled)[0].float().cpu()
 
-    def segment(self, images: Tensor, queries: Tensor) -> Segmentation:
+    def segment(self, images: Tensor, queries: Tensor) -> HeatMaps:
         """`queries` holds one row of `embed` a query."""
         network = self.network
         pixels, queries = (t.to(network.device, network.dtype) for t in (self._prepare(images), queries))
@@ -39,7 +39,7 @@ class ClipSeg(nn.Module):
         taps = [seen.hidden_states[layer + 1] for layer in network.extract_layers]
         maps = [network.decoder(taps, query.expand(len(images), -1)).logits for query in queries]
         embeddings = network.clip.visual_projection(seen.pooler_output)
-        return Segmentation(torch.stack(maps, dim=1).float().cpu(), embeddings.float().cpu())
+        return HeatMaps(torch.stack(maps, dim=1).float().cpu(), embeddings.float().cpu())
 
     def _prepare(self, images: Tensor) -> Tensor:
         """The processor's resizing and normalising, on the CPU: not every device can antialias."""

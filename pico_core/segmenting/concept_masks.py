@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import torch
-from PIL import Image
 from torch import Tensor
 from torch.nn import functional
 
 from ..concepts import Concept
 from ..drawing.overlay import with_masks
-from ..drawing.palette import as_batch, concept_label
+from ..drawing.palette import as_batch, as_picture, concept_label
 from ..report import Line
 from .maps import INSIDE, intensity
 from .segmenter import Segmenter
@@ -54,7 +53,7 @@ def _resized(probabilities: Tensor, size: Sequence[int], threshold: float) -> Te
 
 
 def _overlay(image: Tensor, maps: Tensor, concepts: Mapping[int, Concept], threshold: float) -> Tensor:
-    picture = Image.fromarray((image[0, ..., :3].cpu().nan_to_num().clamp(0, 1) * 255).round().byte().numpy())
+    picture = as_picture(image[0])
     picture.thumbnail((OVERLAY_SIDE, OVERLAY_SIDE))
     masks = torch.stack([_resized(probabilities, picture.size[::-1], threshold) for probabilities in maps])
     labels = {index: concept_label(index, concept.phrase) for index, concept in concepts.items()}

@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from pico.pico_core.segmenting.segmenter import Segmentation
+from pico.pico_core.segmenting.heat_maps import HeatMaps
 from pico.tests.compat.parts import LEFT, LONG, PATCHES, RIGHT, with_controlnet
 from pico.tests.spies import same
 
@@ -22,7 +22,7 @@ class Finds:
         peaks = torch.tensor(
             [2.0 if any(word in query for word in self.words) else -6.0 for query in queries]
         )
-        return Segmentation(peaks.view(1, -1, 1, 1).repeat(len(images), 1, 8, 8), torch.ones(len(images), 2))
+        return HeatMaps(peaks.view(1, -1, 1, 1).repeat(len(images), 1, 8, 8), torch.ones(len(images), 2))
 
 
 def phrases(rig):

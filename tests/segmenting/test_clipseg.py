@@ -67,7 +67,8 @@ def test_the_host_manages_it(rig):
 
 
 def test_the_miniatures_segmenter_finds_what_is_there(rig):
-    logits, embeddings = rig.segmenter.segment(IMAGES, ["red circle"])
+    seen = rig.segmenter.segment(IMAGES, ["red circle"])
+    logits, embeddings = seen.logits, seen.embeddings
     found, truth = logits[:, 0] > 0, silhouette(CIRCLE, 64) > 0.5
     assert (found[0] & truth).sum() / (found[0] | truth).sum() > 0.7
     assert not found[1].any()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -29,8 +29,8 @@ class Distorted(Wrapped):
     change: Callable[[Tensor], Tensor]  # of the logits
 
     def segment(self, images: Tensor, queries: Sequence[str]) -> Segmentation:
-        logits, embeddings = self.segmenter.segment(images, queries)
-        return Segmentation(self.change(logits), embeddings)
+        seen = self.segmenter.segment(images, queries)
+        return replace(seen, logits=self.change(seen.logits))
 
 
 @dataclass(frozen=True)
@@ -48,21 +48,22 @@ class ColourBiased(Wrapped):
     """Any shape of the right colour gets 70% of a true match."""
 
     def segment(self, images: Tensor, queries: Sequence[str]) -> Segmentation:
-        logits, embeddings = self.segmenter.segment(images, queries)
+        seen = self.segmenter.segment(images, queries)
+        logits = seen.logits
         for index, query in enumerate(queries):
             if colour := COLOUR_WORD.search(query):
                 any_shape = self.segmenter.segment(images, [colour[0] + shape for shape in SHAPES]).logits
                 logits[:, index] = logits[:, index].maximum((0.7 * any_shape.amax(dim=1).sigmoid()).logit())
-        return Segmentation(logits, embeddings)
+        return seen
 
 
 class Blind(Wrapped):
     """Its maps are faint noise, and every image matches the prompt equally."""
 
     def segment(self, images: Tensor, queries: Sequence[str]) -> Segmentation:
-        logits, embeddings = self.segmenter.segment(images, queries)
-        noise = torch.randn(logits.shape, generator=torch.Generator().manual_seed(0))
-        return Segmentation(noise / 2 - 10, torch.ones_like(embeddings))
+        seen = self.segmenter.segment(images, queries)
+        noise = torch.randn(seen.logits.shape, generator=torch.Generator().manual_seed(0))
+        return replace(seen, logits=noise / 2 - 10, embeddings=torch.ones_like(seen.embeddings))
 
 
 def _blurred(logits: Tensor) -> Tensor:

@@ -11,8 +11,10 @@ from comfy.samplers import CFGGuider
 from comfy.sd import VAE
 from torch import Tensor
 
-from ....pico_core.control.findings import findings
+from ....pico_core.checking.check import check
+from ....pico_core.checking.verdict import Verdict
 from ....pico_core.control.method import ControlMethod, Hints
+from ....pico_core.control.overlap import confusions
 from ....pico_core.segmenting.segmenter import Segmenter
 from ..mask_tracker import Callback
 from ..models.decoders import choose_decoder
@@ -95,6 +97,8 @@ def _sample(
     asked = control.method.strength
     control = _after_preview(control, executor.class_obj, extra_args["seed"], noise.shape)
     run = ControlRun(control, guider, sigmas, noise.shape)
+    if run.edit.placements:
+        log.check = partial(_verdict, control)
     if reason := _why_idle(run, _refines(guider, sigmas, noise)):
         log.warn(f"No control: {reason}.")
         return executor(guider, sigmas, extra_args, callback, noise, *rest)
@@ -155,8 +159,9 @@ def _record(log: RunLog, run: ControlRun, control: Control, steps: int) -> None:
     )
     log.names = control.prompt.names
     log.masks, log.updates = run.masks, list(filter(None, run.updates))
-    for number, masks in enumerate(run.masks, 1):
-        for line in findings(masks, log.names, control.hints):
-            log.lines.append(
-                line._replace(text=f"Image {number}, {line.text}") if len(run.masks) > 1 else line
-            )
+    for masks in run.masks:
+        log.lines.extend(confusions(masks, log.names, control.hints))
+
+
+def _verdict(control: Control, latent: Tensor) -> Verdict:
+    return check(control.decoder(latent[None])[0], control.prompt.requirements, control.segmenter)

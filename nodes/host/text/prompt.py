@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import torch
 from comfy.sd import CLIP
 
+from ....pico_core.checking.requirements import Requirements, requirements_of
 from ....pico_core.concepts import Concept, index_of
 from ....pico_core.parsing.choice import Choice
 from ....pico_core.parsing.parser import Parse
@@ -37,6 +39,10 @@ class ParsedPrompt:
     @property
     def concepts(self) -> tuple[Concept, ...]:
         return self.choice.concepts
+
+    @cached_property
+    def requirements(self) -> Requirements:
+        return requirements_of(self.concepts, self.choice.positions, self.parse.prompt.readable)
 
     @property
     def apart(self) -> list[Pair]:

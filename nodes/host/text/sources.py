@@ -9,7 +9,7 @@ from torch.utils.weak import WeakTensorKeyDictionary
 
 from ....pico_core.parsing.choice import Choice, choose_concepts
 from ....pico_core.parsing.parser import Parse, parse
-from .conditioning import starts_of
+from .conditioning import Conditioning, starts_of
 from .prompt import ParsedPrompt
 from .token_streams import UnlocatableError
 from .tokens import locate_concepts, notes_on
@@ -65,3 +65,12 @@ def _encodings_in(context: Tensor) -> list[Tensor]:
         return [context]
     at = {start: encoding for encoding in list(_sources) for start in starts_of(encoding, context)}
     return [at[start] for start in sorted(at)]
+
+
+def required_prompt(positive: Conditioning) -> ParsedPrompt:
+    if prompt := prompt_in(context for context, _ in positive):
+        return prompt
+    raise ValueError(
+        "The prompt's text did not reach this node. Connect the concepts output of PiCo Concept Parser, or "
+        "a positive that was encoded by that node or with PiCo Auto's clip."
+    )

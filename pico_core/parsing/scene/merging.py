@@ -110,7 +110,7 @@ def _concept(group: list[Thing], is_main: bool) -> Concept:
         tuple(sorted(spans)),
         head=first.head.text.rpartition(" ")[2],
         attributes=tuple(attributes),
-        colours=stated_colours(phrase.split()[:-1], attributes),
+        colours=stated_colours(phrase.split()[:-1], attributes, first.head.text),
         kind=first.kind,
         count=next((thing.count for thing in group if thing.count), None),
         owner=first.owner.head.span if first.owner and is_owned else None,

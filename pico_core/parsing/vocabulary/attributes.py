@@ -14,6 +14,14 @@ COLOUR_NAMES = words(
     "gold silver lavender lilac amber ivory emerald cream ginger coral ruby sapphire rainbow"
 )
 COLOURS = HUES | COLOUR_NAMES
+# The colour is part of the name, and says little of how the thing looks.
+NAMED_BY_COLOUR = phrases("""
+    black belt, black box, black coffee, black forest, black hole, black tea, black widow, blue cheese,
+    blue heron, blue jay, blue tit, blue whale, brown sugar, golden eagle, golden gate, golden retriever,
+    gray wolf, green onion, green tea, grey wolf, orange blossom, orange tree, red cabbage, red deer,
+    red fox, red grape, red hair, red onion, red panda, red squirrel, red wine, white grape, white oak,
+    white rhino, white shark, white tea, white wine
+""")
 COLOUR_STYLES = phrases("black and white, colorful, colourful, sepia, multicolored")
 SHADES = words("light dark pale bright deep vivid vibrant neon pastel matte dull bold stark rich muted")
 SHADE_NAMES = words("""

@@ -1,21 +1,18 @@
-"""What the control's last masks tell the user."""
+"""Masks that cover the same thing, which the control cannot steer apart."""
 
 from collections.abc import Iterator, Sequence
 
 from torch import Tensor
 
 from ..report import Line
-from ..segmenting.maps import INSIDE, intensity
+from ..segmenting.maps import INSIDE
 from .method import Hints
 
 CONFUSED = 0.6  # the overlap from which two masks are taken to cover one thing
 
 
-def findings(masks: Tensor, names: Sequence[str], hints: Hints) -> Iterator[Line]:
+def confusions(masks: Tensor, names: Sequence[str], hints: Hints) -> Iterator[Line]:
     """For one image's masks: [concepts, height, width]."""
-    for index, peak in enumerate(intensity(masks).tolist()):
-        outcome = f"{'found' if peak >= INSIDE else 'not found'} ({peak:.2f})"
-        yield Line(f"{names[index]}: {'your mask' if index in hints.painted else outcome}", index)
     confused = (overlap(masks[None])[0] >= CONFUSED) & hints.rivals
     for one, other in confused.triu(diagonal=1).nonzero().tolist():
         yield Line(

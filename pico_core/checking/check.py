@@ -1,0 +1,131 @@
+"""From an image and a prompt's requirements to a verdict, with one pass of the segmenter."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import product
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from torch import Tensor
+
+from ..concepts import Kind
+from ..segmenting.segmenter import PRESENT, Instance, Segmentation, Segmenter
+from .colours import Swatches
+from .positions import position_status
+from .requirements import Placing, Requirements, Thing
+from .verdict import Aspect, Finding, Status, Verdict
+
+MOST_COUNTED = 10  # Past this, neither the models nor the segmenters count.
+
+
+def check(
+    image: Tensor, wanted: Requirements, segmenter: Segmenter, unseeable: Collection[str] = ()
+) -> Verdict:
+    """`image` is [height, width, channels]. The segmenter is known to be blind to the `unseeable` nouns."""
+    if not wanted.things:
+        return Verdict([], {}, {})
+    if image.sum().isnan():
+        raise ValueError(
+            "The image has NaN pixels, so it cannot be checked. A half-precision VAE or model that overflows "
+            "is the usual cause: start ComfyUI with --fp32-vae."
+        )
+    return verdict_on(image, wanted, segmenter.segment(image[None], wanted.nouns), 0, unseeable)
+
+
+def verdict_on(
+    image: Tensor, wanted: Requirements, segmentation: Segmentation, row: int, unseeable: Collection[str] = ()
+) -> Verdict:
+    """For one image of a segmentation whose first queries are `wanted.nouns`."""
+    swatches = Swatches(image, wanted, segmentation.logits.shape[-2:])
+    presences = dict(zip(wanted.nouns, segmentation.presence[row].tolist(), strict=False))
+    subjects = {wanted.nouns.index(thing.noun) for thing in wanted.things if thing.kind is Kind.SUBJECT}
+    instances: dict[Thing, Sequence[Instance]] = {}
+    findings: list[Finding] = []
+    for query, noun in enumerate(wanted.nouns):
+        namesakes = [thing for thing in wanted.things if thing.noun == noun]
+        found = segmentation.instances(row, query, sorted(subjects - {query}) if query in subjects else ())
+        for thing, own in zip(namesakes, _shared_out(found, namesakes, swatches), strict=True):
+            instances[thing] = own
+            doubt = _doubt(thing, found, presences[noun], noun in unseeable)
+            findings += _findings(thing, own, doubt, swatches)
+    ratio = image.shape[1] / image.shape[0]
+    for placing in wanted.placings:
+        others = instances[placing.other] if placing.other else [None]
+        findings.append(_position(placing, instances[placing.thing], others, ratio))
+    presence = {thing: presences[thing.noun] for thing in wanted.things}
+    return Verdict(findings, instances, presence)
+
+
+def _shared_out(
+    found: Sequence[Instance], things: Sequence[Thing], swatches: Swatches
+) -> list[list[Instance]]:
+    """Things of one noun, such as a red cup and a blue cup, each get the instances nearest their colour."""
+    if len(things) == 1 or not found:
+        return [list(found) for _ in things]
+    fit = np.array([[swatches.fit(thing, instance) for instance in found] for thing in things])
+    seats = [index for index, thing in enumerate(things) for _ in range(min(thing.count or 1, len(found)))]
+    taken = dict(zip(*linear_sum_assignment(fit[seats].T, maximize=True), strict=True))
+    owners = [seats[taken[each]] if each in taken else fit[:, each].argmax() for each in range(len(found))]
+    return [
+        [each for each, owner in zip(found, owners, strict=True) if owner == i] for i in range(len(things))
+    ]
+
+
+def _doubt(thing: Thing, found: Sequence[Instance], presence: float, unseeable: bool) -> str | None:
+    """Why finding none, or too few, would not show that any is missing."""
+    if any(instance.may_be_several for instance in found):
+        return "the segmenter cannot separate things that touch"
+    if unseeable:
+        return "the segmenter does not find it even when it is drawn alone"
+    if thing.kind is not Kind.SUBJECT:
+        return "it may be hidden, small or vague"
+    if not found and presence >= PRESENT:
+        return "the segmenter cannot tell it from another thing in the prompt"
+    return None
+
+
+def _findings(
+    thing: Thing, own: Sequence[Instance], doubt: str | None, swatches: Swatches
+) -> Iterator[Finding]:
+    if own:
+        yield Finding(thing, Aspect.PRESENCE, Status.MET, f"{thing.noun} found")
+    elif doubt:
+        yield Finding(thing, Aspect.PRESENCE, Status.UNKNOWN, f"{thing.name} not found, but {doubt}")
+    else:
+        yield Finding(thing, Aspect.PRESENCE, Status.UNMET, f"no {thing.name} found")
+    if thing.count and thing.kind is Kind.SUBJECT:
+        yield _count(thing, thing.count, own, doubt)
+    if thing.colours:
+        yield swatches.finding(thing, own)
+
+
+def _count(thing: Thing, count: int, own: Sequence[Instance], doubt: str | None) -> Finding:
+    whole = [instance for instance in own if not instance.may_be_a_piece]
+    seen = f"{count} {thing.name} wanted, and {len(whole)} found"
+    if count > MOST_COUNTED:
+        return Finding(thing, Aspect.COUNT, Status.UNKNOWN, f"{count} {thing.name} are too many to count")
+    if len(whole) == count:
+        return Finding(thing, Aspect.COUNT, Status.MET, seen)
+    if len(whole) > count:
+        return Finding(thing, Aspect.COUNT, Status.UNMET, seen, whole)
+    if doubt or len(own) >= count:
+        return Finding(thing, Aspect.COUNT, Status.UNKNOWN, f"{seen}, but {doubt or 'some may be hidden'}")
+    return Finding(thing, Aspect.COUNT, Status.UNMET, seen)
+
+
+def _position(
+    placing: Placing, own: Sequence[Instance], others: Sequence[Instance | None], aspect_ratio: float
+) -> Finding:
+    """Where there are several, any one may meet it."""
+    thing, side, other = placing
+    statuses = {
+        position_status(a.box, side, b.box if b else None, aspect_ratio) for a, b in product(own, others)
+    }
+    where = f"{side.value} the {other.name}" if other else side.of_the_picture
+    if Status.MET in statuses:
+        status, seen = Status.MET, f"the {thing.name} is {where}"
+    elif statuses == {Status.UNMET}:
+        status, seen = Status.UNMET, f"the {thing.name} is not {where}"
+    else:
+        reason = "it is too close to call" if statuses else "something was not found"
+        status, seen = Status.UNKNOWN, f"whether the {thing.name} is {where}, as {reason}"
+    return Finding(thing, Aspect.POSITION, status, seen, placing=placing)
