@@ -14,6 +14,7 @@ from .positions import position_status
 from .requirements import Placing, Requirements, Thing
 from .verdict import Aspect, Finding, Status, Verdict
 
+TOUCHING = "the segmenter cannot separate things that touch"
 MOST_COUNTED = 10  # Past this, neither the models nor the segmenters count.
 
 
@@ -45,7 +46,9 @@ def verdict_on(
         found = segmentation.instances(row, query, sorted(subjects - {query}) if query in subjects else ())
         for thing, own in zip(namesakes, _shared_out(found, namesakes, swatches), strict=True):
             instances[thing] = own
-            doubt = _doubt(thing, found, presences[noun], noun in unseeable)
+            doubt = _doubt(
+                thing, sum(each.count or 1 for each in namesakes), found, presences[noun], noun in unseeable
+            )
             findings += _findings(thing, own, doubt, swatches)
     ratio = image.shape[1] / image.shape[0]
     for placing in wanted.placings:
@@ -70,10 +73,12 @@ def _shared_out(
     ]
 
 
-def _doubt(thing: Thing, found: Sequence[Instance], presence: float, unseeable: bool) -> str | None:
+def _doubt(
+    thing: Thing, needed: int, found: Sequence[Instance], presence: float, unseeable: bool
+) -> str | None:
     """Why finding none, or too few, would not show that any is missing."""
-    if any(instance.may_be_several for instance in found):
-        return "the segmenter cannot separate things that touch"
+    if len(found) < needed <= sum(instance.most for instance in found):
+        return TOUCHING
     if unseeable:
         return "the segmenter does not find it even when it is drawn alone"
     if thing.kind is not Kind.SUBJECT:
@@ -103,6 +108,8 @@ def _count(thing: Thing, count: int, own: Sequence[Instance], doubt: str | None)
     seen = f"{count} {thing.name} wanted, and {len(whole)} found"
     if count > MOST_COUNTED:
         return Finding(thing, Aspect.COUNT, Status.UNKNOWN, f"{count} {thing.name} are too many to count")
+    if len(whole) == count and len({instance.most for instance in whole}) > 1:
+        return Finding(thing, Aspect.COUNT, Status.UNKNOWN, f"{seen}, but {TOUCHING}")
     if len(whole) == count:
         return Finding(thing, Aspect.COUNT, Status.MET, seen)
     if len(whole) > count:

@@ -1,5 +1,6 @@
 """Presence and instances from CLIPSeg's maps, which show where a kind of thing is but not how many."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,11 +14,14 @@ from .segmenter import PRESENT, Instance, Segmentation
 # CLIPSeg's peaks for an absent thing and for the faintest present one, in its authors' own figure.
 ABSENT_PEAK, PRESENT_PEAK = 0.39, 0.70
 EDGE = 0.5  # of the map's peak
+CORE = 0.75  # Higher up, the gap between two things that touch is not blurred shut.
 SPECK = 0.1  # of the largest region's area. A smaller region is noise.
 PIECE = 0.3  # A smaller one may be a hand or a tail, cut off by something in front.
-DOUBLE = 1.7  # times the area of the smallest whole region
+ALIKE = 1.7  # Areas within this ratio are those of like things.
 CROWD = 0.2  # of the image. In a larger region, things can overlap and leave no trace in its outline.
-WAIST = 0.7  # of a region's greatest thickness
+WAIST = 0.8  # of the thickness of the lobes on either side
+
+Region = np.ndarray  # [height, width] of booleans
 
 
 def calibrated(peaks: Tensor) -> Tensor:
@@ -34,29 +38,49 @@ class HeatMaps(Segmentation):
         inside = own >= EDGE * own.max()
         for other in others:
             inside &= own >= other
-        labels, count = ndimage.label(inside.numpy())
-        if not count:
-            return []
-        indices = np.arange(1, count + 1)
-        areas = np.bincount(labels.ravel())[1:] / labels.size
-        presences = calibrated(torch.tensor(ndimage.maximum(own.numpy(), labels, indices))).numpy()
-        if not (seen := presences >= PRESENT).any():
-            return []
-        largest = areas[seen].max()
-        smallest = areas[seen & (areas >= PIECE * largest)].min()
+        heat = own.numpy()
+        regions = [each for each in _regions(inside.numpy()) if calibrated(own[each].max()) >= PRESENT]
+        largest = max((each.mean() for each in regions), default=0)
+        split = [(each, _lobes(each, heat)) for each in regions if each.mean() >= SPECK * largest]
+        singles = [each.mean() for each, lobes in split if len(lobes) == 1 and each.mean() >= PIECE * largest]
         found = [
             Instance(
-                torch.from_numpy(labels == label),
-                float(presence),
-                may_be_several=area > min(CROWD, DOUBLE * smallest) or _has_waist(labels == label),
-                may_be_a_piece=area < PIECE * largest,
+                torch.from_numpy(mask),
+                float(calibrated(own[mask].max())),
+                most,
+                region.mean() < PIECE * largest,
             )
-            for label, area, presence in zip(indices[seen], areas[seen], presences[seen], strict=True)
-            if area >= SPECK * largest
+            for region, lobes in split
+            for mask, most in _things_in(region, lobes, min(singles, default=None))
         ]
         return sorted(found, key=lambda instance: (-instance.presence, -instance.area))
 
 
-def _has_waist(region: np.ndarray) -> bool:
-    depth = ndimage.distance_transform_edt(np.pad(region, 1))
-    return ndimage.label(depth >= WAIST * depth.max(), np.ones((3, 3)))[1] > 1
+def _things_in(region: Region, lobes: list[Region], single: float | None) -> list[tuple[Region, float]]:
+    """Each with the most things that it may be. `single` is the area of one that stands alone.
+
+    A bicycle has two lobes too, so lobes count as things only if they are the size of such a one.
+    """
+    if single and all(1 / ALIKE < lobe.mean() / single < ALIKE for lobe in lobes):
+        return [(lobe, math.inf if lobe.mean() > CROWD else 1) for lobe in lobes]
+    by_area = region.mean() / (single or min(lobe.mean() for lobe in lobes))
+    return [(region, math.inf if region.mean() > CROWD else max(len(lobes), round(by_area)))]
+
+
+def _regions(mask: Region) -> list[Region]:
+    labels, count = ndimage.label(mask, np.ones((3, 3)))
+    return [labels == label for label in range(1, count + 1)]
+
+
+def _lobes(region: Region, heat: np.ndarray) -> list[Region]:
+    """The region, cut at each waist."""
+    core = ndimage.binary_fill_holes(region & (heat >= CORE * heat[region].max()))
+    depth = ndimage.distance_transform_edt(np.pad(core, 1))[1:-1, 1:-1]
+    levels = depth.max() * np.linspace(WAIST, WAIST / 2, 5)
+    centres = max(
+        ([c for c in _regions(depth >= at) if depth[c].max() * WAIST >= at] for at in levels), key=len
+    )
+    if len(centres) < 2:
+        return [region]
+    nearest = np.argmin([ndimage.distance_transform_edt(~centre) for centre in centres], axis=0)
+    return [region & (nearest == index) for index in range(len(centres))]

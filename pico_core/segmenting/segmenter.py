@@ -37,7 +37,7 @@ class Instance:
 
     mask: Tensor  # [height, width] of booleans, at the segmenter's own size
     presence: float
-    may_be_several: bool = False  # It cannot separate things that touch.
+    most: float = 1  # how many it may really be, if the segmenter cannot separate things that touch
     may_be_a_piece: bool = False  # of another instance
 
     @cached_property
