@@ -1,11 +1,13 @@
 """Inputs that several nodes share, and short ways to declare advanced ones."""
 
+import comfy.samplers
 from comfy_api.latest import io
 
 from . import sockets
 from .methods import PICKING
 
 MAX_SEED = 2**64 - 1
+MAX_COST = 3.0
 
 
 def concepts() -> io.Input:
@@ -40,6 +42,28 @@ def seed(tooltip: str) -> io.Input:
 
 def cfg(tooltip: str) -> io.Input:
     return io.Float.Input("cfg", default=7.0, min=0.0, max=100.0, step=0.1, round=0.01, tooltip=tooltip)
+
+
+def sampler_settings() -> list[io.Input]:
+    stock = comfy.samplers.KSampler
+    return [
+        io.Int.Input("steps", default=20, min=1, max=10000, tooltip="The number of denoising steps."),
+        cfg("How strongly the prompt guides the image."),
+        io.Combo.Input("sampler_name", options=stock.SAMPLERS, tooltip="The sampling algorithm."),
+        io.Combo.Input("scheduler", options=stock.SCHEDULERS, tooltip="How the noise level falls."),
+    ]
+
+
+def max_cost() -> io.Input:
+    return io.Float.Input(
+        "max_cost",
+        default=MAX_COST,
+        min=1.0,
+        max=20.0,
+        step=0.25,
+        optional=True,
+        tooltip="The most to spend on a wrong image, in plain renders. At 1 it is only checked.",
+    )
 
 
 def method(tooltip: str) -> io.Input:

@@ -1,4 +1,3 @@
-import comfy.samplers
 from comfy.model_patcher import ModelPatcher
 from comfy_api.latest import io
 
@@ -7,27 +6,24 @@ from ..pico_core.report import as_text
 from . import inputs, sockets
 from .host.displays import sampler_display
 from .host.noise import Latent
-from .host.sampling import Noise, SamplerSettings, render, starting_noises
+from .host.sampling.job import SamplerSettings
+from .host.sampling.ksampler import Noise, chosen_noise, render
 from .host.text.conditioning import Conditioning
 
 
 class KSampler(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        stock = comfy.samplers.KSampler
         return io.Schema(
             node_id="PiCoKSampler",
             display_name="PiCo KSampler",
             category=sockets.CATEGORY,
-            description="A KSampler that renders a ranking's best seeds, and tells what the control did.",
+            description="A KSampler that renders a ranking's best seeds, and checks what the control made.",
             has_intermediate_output=True,
             inputs=[
                 io.Model.Input("model", tooltip="From PiCo Referring Mask Control, or any other model."),
                 inputs.seed("Used only when neither ranking nor noise is connected."),
-                io.Int.Input("steps", default=20, min=1, max=10000, tooltip="The number of denoising steps."),
-                inputs.cfg("How strongly the prompt guides the image."),
-                io.Combo.Input("sampler_name", options=stock.SAMPLERS, tooltip="The sampling algorithm."),
-                io.Combo.Input("scheduler", options=stock.SCHEDULERS, tooltip="How the noise level falls."),
+                *inputs.sampler_settings(),
                 io.Conditioning.Input(
                     "positive", tooltip="From PiCo Concept Parser, directly or through other nodes."
                 ),
@@ -46,7 +42,9 @@ class KSampler(io.ComfyNode):
             outputs=[
                 io.Latent.Output("latent", tooltip="The images, best seed first."),
                 io.Mask.Output("masks", tooltip="The control's last masks: for each image, one per concept."),
-                io.String.Output("report", tooltip="The seeds used, and what the control found."),
+                io.String.Output(
+                    "report", tooltip="The seeds used, the check of each image, and what the control did."
+                ),
             ],
         )
 
@@ -66,9 +64,9 @@ class KSampler(io.ComfyNode):
         ranking: Ranking | None = None,
         noise: Noise | None = None,
     ) -> io.NodeOutput:
-        noises = starting_noises(seed, ranking, noise, batch=len(latent_image["samples"]))
+        chosen, images = chosen_noise(seed, ranking, noise), ranking.wanted if ranking else 1
         settings = SamplerSettings(steps, cfg, sampler_name, scheduler, denoise)
-        rendered = render(model, positive, negative, latent_image, noises, settings)
+        rendered = render(model, positive, negative, latent_image, chosen, images, settings)
         return io.NodeOutput(
             rendered.latent, rendered.masks, as_text(rendered.lines), ui=sampler_display(rendered)
         )

@@ -1,23 +1,33 @@
+from dataclasses import replace
 from typing import Any
 
 from comfy.model_patcher import ModelPatcher
+from comfy.samplers import Sampler
 from comfy.sd import VAE
 from comfy_api.latest import io
+from torch import Tensor
 
 from ..pico_core.drawing.sheet import contact_sheet
 from ..pico_core.picking.candidates import Candidates
 from ..pico_core.picking.methods import PaperPicking, Score
+from ..pico_core.report import Line
 from ..pico_core.segmenting.segmenter import Segmenter
 from . import inputs, sockets
-from .host.displays import scorer_display
-from .host.noise import Latent, PickedNoise
-from .host.picking.previews import SamplerInputs
+from .host.displays import lines_display, scorer_display
+from .host.models.decoders import choose_decoder
+from .host.noise import Latent, PickedNoise, fitted, noise_of_each
+from .host.panels import show_later
+from .host.picking.downstream import Downstream
 from .host.picking.seed_search import pick
+from .host.sampling.renderer import Renderer
 from .host.text.conditioning import Conditioning
 from .host.text.prompt import ParsedPrompt
 from .methods import picking_method
 
 DEFAULT = PaperPicking()
+FOUND_BY_ITSELF = (
+    "The same as the sampler's. Connect it only if the report says that the sampler is not known."
+)
 
 
 class NoiseScorer(io.ComfyNode):
@@ -27,8 +37,10 @@ class NoiseScorer(io.ComfyNode):
             node_id="PiCoNoiseScorer",
             display_name="PiCo Noise Scorer",
             category=sockets.CATEGORY,
-            description="Previews the candidate seeds, and ranks them by how well they show every concept.",
+            description="Previews the candidate seeds, and ranks them by how well they meet the prompt.",
             has_intermediate_output=True,
+            accept_all_inputs=True,  # for what `with_downstream` finds
+            hidden=[io.Hidden.unique_id],
             inputs=[
                 io.Model.Input("model", tooltip="The model that will render the image, with its LoRAs."),
                 io.Conditioning.Input("positive", tooltip="The same as the sampler's."),
@@ -45,8 +57,8 @@ class NoiseScorer(io.ComfyNode):
                     tooltip="The same as the sampler's. Leave it unconnected if that has none, as with Flux.",
                 ),
                 inputs.method(
-                    "balanced previews the whole prompt. paper also previews each concept alone, "
-                    "at several times the cost."
+                    "balanced checks a preview of the whole prompt, and can stop early. paper also previews "
+                    "each concept alone, at several times the cost."
                 ),
                 inputs.cfg("The same as the sampler's."),
                 inputs.number(
@@ -65,7 +77,12 @@ class NoiseScorer(io.ComfyNode):
                     tooltip="Rank by the image-text match (ITM), by the concept scores, or by their sum.",
                 ),
                 inputs.number(
-                    "delta", DEFAULT.delta, 0, 100, 0.1, "Weight of a concept's peak in its score (δ)."
+                    "delta",
+                    DEFAULT.delta,
+                    0,
+                    100,
+                    0.1,
+                    "paper: the weight of a concept's peak in its score (δ).",
                 ),
                 inputs.number(
                     "percentile",
@@ -73,8 +90,16 @@ class NoiseScorer(io.ComfyNode):
                     0,
                     100,
                     1,
-                    "A concept's score averages the pixels above it.",
+                    "paper: a concept's score averages the pixels above it.",
                 ),
+                io.Boolean.Input(
+                    "stop_early",
+                    default=True,
+                    optional=True,
+                    tooltip="Stop once enough previews pass the check. Turn it off for a full contact sheet.",
+                ),
+                io.Sampler.Input("sampler", optional=True, tooltip=FOUND_BY_ITSELF),
+                io.Sigmas.Input("sigmas", optional=True, tooltip=FOUND_BY_ITSELF),
             ],
             outputs=[
                 sockets.Ranking.Output("ranking", tooltip="For PiCo KSampler or PiCo Pick Noise."),
@@ -100,14 +125,28 @@ class NoiseScorer(io.ComfyNode):
         negative: Conditioning | None = None,
         denoise: float = 1.0,
         tiny_decoder: bool = True,
-        **advanced: Any,
+        stop_early: bool = True,
+        sampler: Sampler | None = None,
+        sigmas: Tensor | None = None,
+        **more: Any,
     ) -> io.NodeOutput:
-        sampling = SamplerInputs(model, positive, negative or [], latent_image, cfg, denoise)
-        chosen = picking_method(method, **advanced)
-        ranking, notes = pick(sampling, vae, concepts, segmenter, candidates, chosen, tiny_decoder)
-        sheet = contact_sheet(
-            ranking.entries, concepts.names, max(ranking.wanted, len(latent_image["samples"]))
+        found = Downstream.taken_from(more)
+        chosen, latent = picking_method(method, **more), fitted(latent_image, model)
+        job, notes = found.job(model, positive, negative or [], latent, cfg, denoise, sampler, sigmas)
+        if notes:
+            show_later(
+                cls.hidden and cls.hidden.unique_id, lines_display(list(map(Line, notes)), concepts.names)
+            )
+        decoder = choose_decoder(model, vae, tiny_decoder and chosen.allows_tiny_decoder)
+        ranking, said = pick(
+            Renderer(job, concepts, vae, decoder, segmenter),
+            lambda seed: replace(job, seed=seed, noise=noise_of_each([seed], latent)),
+            candidates.for_batch(len(latent["samples"])),
+            chosen,
+            stop_early and not found.ranks,
         )
+        notes = said + notes
+        sheet = contact_sheet(ranking.shown, concepts.names, ranking.wanted)
         report = "\n".join([*notes, "", *ranking.table(concepts.names)]).strip()
         best, display = PickedNoise(ranking), scorer_display(report, ranking, notes, concepts.names, sheet)
         return io.NodeOutput(ranking, best, best.seed, sheet, report, ui=display)

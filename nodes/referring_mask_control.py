@@ -10,7 +10,7 @@ from ..pico_core.control.paper import PaperControl
 from ..pico_core.picking.ranking import Ranking
 from ..pico_core.segmenting.segmenter import Segmenter
 from . import inputs, sockets
-from .host.control.patch import with_control
+from .host.control.patch import control_for, with_control, without_control
 from .host.models.families import SUPPORTED
 from .host.text.prompt import ParsedPrompt
 from .methods import control_method
@@ -46,7 +46,7 @@ class ReferringMaskControl(io.ComfyNode):
                 io.Mask.Input(
                     "masks",
                     optional=True,
-                    tooltip="Your own masks, in place of the segmenter's. Join several with Batch Masks.",
+                    tooltip="Where each concept should be. Join several masks with Batch Masks.",
                 ),
                 io.String.Input(
                     "masks_for",
@@ -109,8 +109,8 @@ class ReferringMaskControl(io.ComfyNode):
                 sockets.Ranking.Input(
                     "ranking",
                     optional=True,
-                    tooltip="From PiCo Noise Scorer. With it, balanced eases off for a seed whose preview "
-                    "already shows every concept.",
+                    tooltip="From PiCo Noise Scorer. With it, balanced does nothing for a seed whose "
+                    "preview passed the check.",
                 ),
             ],
             outputs=[io.Model.Output("model", tooltip="For any sampler node.")],
@@ -132,7 +132,8 @@ class ReferringMaskControl(io.ComfyNode):
     ) -> io.NodeOutput:
         chosen = control_method(method, **advanced)
         painted = match_masks(masks, concepts.named(masks_for, "masks_for"), concepts.concepts)
-        previewed = ranking.previewed if ranking else None
-        return io.NodeOutput(
-            with_control(model, vae, concepts, segmenter, chosen, tiny_decoder, painted, previewed)
-        )
+        if not (chosen.strength and concepts.concepts):
+            reason = "the prompt has no concepts" if chosen.strength else "its strength is 0"
+            return io.NodeOutput(without_control(model, reason))
+        control = control_for(model, vae, concepts, segmenter, chosen, tiny_decoder, painted)
+        return io.NodeOutput(with_control(model, control, ranking.passed if ranking else None))

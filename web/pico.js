@@ -7,6 +7,8 @@ const PANELS = {
   PiCoConceptParser: [110, "Run to see the concepts. To run this node alone, select it and press its ▶."],
   PiCoNoiseScorer: [170, "Run to see the seeds, best first."],
   PiCoKSampler: [130, "Run to see what the control did."],
+  PiCoAuto: [130, "Run to see what was checked, and what was fixed."],
+  PiCoRepair: [130, "Run to see what was repaired."],
   PiCoCheck: [130, "Run to see what is right and what is wrong."],
   PiCoConceptMasks: [100, "Run to see the masks."],
 };
@@ -33,7 +35,8 @@ function addPanel(node, height, hint) {
   node.setSize([Math.max(node.size[0], WIDTH), node.computeSize()[1]]);
 
   const show = (output) => {
-    if (output?.pico) content.replaceChildren(...panelParts(output.pico[0], (text) => fillBox(node, text)));
+    const parts = output?.pico?.flatMap((panel) => panelParts(panel, (text) => fillBox(node, text)));
+    if (parts) content.replaceChildren(...parts);
   };
   showByNode.set(node, show);
   const onExecuted = node.onExecuted;

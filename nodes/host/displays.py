@@ -9,14 +9,17 @@ from typing import Any
 from comfy_api.latest import ui
 from torch import Tensor
 
+from ...pico_core.auto.policy import Outcome
+from ...pico_core.checking.batch import PICTURES
 from ...pico_core.concepts import Concept
 from ...pico_core.drawing.palette import concept_colour
 from ...pico_core.drawing.sheet import MAX_TILES, steps_sheet
+from ...pico_core.drawing.verdict import before_and_after
 from ...pico_core.parsing.choice import Choice
 from ...pico_core.parsing.overrides import format_as_edits
 from ...pico_core.picking.ranking import Ranking
 from ...pico_core.report import Line, as_text
-from .sampling import Rendered
+from .sampling.ksampler import Rendered
 
 Display = dict[str, Any]
 IMAGES_SHOWN = 4
@@ -37,10 +40,15 @@ def scorer_display(
 ) -> Display:
     rows = [
         # JavaScript's numbers cannot hold every seed.
-        {"seed": str(entry.seed), "score": _figure(entry.score), "peaks": list(map(_figure, entry.peaks))}
-        for entry in ranking.entries[:MAX_TILES]
+        {
+            "seed": str(entry.seed),
+            "score": _figure(entry.score),
+            "peaks": list(map(_figure, entry.presence)),
+            "outcome": entry.outcome,
+        }
+        for entry in ranking.shown[:MAX_TILES]
     ]
-    if len(ranking.entries) > MAX_TILES:
+    if len(ranking.shown) > MAX_TILES:
         notes = [*notes, f"The best {MAX_TILES} are shown. The report output lists all."]
     return _display(report, names, map(Line, notes), sheet, ranking=rows)
 
@@ -49,6 +57,24 @@ def sampler_display(rendered: Rendered) -> Display:
     names, runs = rendered.logs[0].names, [run for log in rendered.logs for run in log.updates]
     sheet = steps_sheet(runs[:IMAGES_SHOWN], names) if runs else None
     return lines_display(rendered.lines, names, sheet)
+
+
+def outcomes_display(
+    results: Sequence[tuple[Outcome, float]], names: Sequence[str]
+) -> tuple[list[Line], Display]:
+    """From each image's outcome and cost. After the pictures come the untouched images, at full size."""
+    lines, pictures, untouched = [], [], []
+    for number, (outcome, cost) in enumerate(results, 1):
+        heading = f"Image {number}. " * (len(results) > 1)
+        headline, *story = outcome.lines(heading)
+        lines += [Line(f"{headline.text} Cost: about {cost:.2f}× a plain render."), *story]
+        if number <= PICTURES:
+            pictures.append(before_and_after(outcome, heading))
+        if outcome.kept:
+            untouched += ui.PreviewImage(outcome.original.image[None]).as_dict()["images"]
+    display = _display(as_text(lines), names, lines, untouched=untouched)
+    files = [file for picture in pictures for file in ui.PreviewImage(picture).as_dict()["images"]]
+    return lines, display | {"images": files + untouched}
 
 
 def lines_display(lines: Sequence[Line], names: Sequence[str], pictures: Tensor | None = None) -> Display:

@@ -7,7 +7,7 @@ from comfy.samplers import CFGGuider
 from torch import Tensor
 
 from ...pico_core.drawing.thumbnails import thumbnails
-from ...pico_core.segmenting.segmenter import Segmenter
+from ...pico_core.segmenting.segmenter import Segmentation, Segmenter
 from .models.decoders import Decoder
 from .models.memory import sampler_reloaded
 
@@ -31,6 +31,7 @@ class MaskTracker:
         self._denoised: Tensor | None = None
         self.steps_done = 0
         self.thumbnails = torch.empty(0)  # of the images last segmented
+        self.seen: list[tuple[Tensor, Segmentation]] = []  # each of them, with its segmentation
 
     def watching(self, callback: Callback | None) -> Callback:
         """The sampler's callback is the one place that sees the final prediction of each step."""
@@ -54,13 +55,13 @@ class MaskTracker:
         return None if self._denoised is None else self._segment(self._denoised)
 
     def _segment(self, latents: Tensor) -> Tensor:
-        seen, shown = [], []
+        self.seen = []
         with sampler_reloaded(self._guider, latents.shape):
             for latent in latents:
                 image = self._decoder(latent[None])
-                seen.append(self._segmenter.segment(image, self._queries).logits)
-                shown.append(thumbnails(image[..., :3]))
-        logits, self.thumbnails = torch.cat(seen), torch.cat(shown)
+                self.seen.append((image[0], self._segmenter.segment(image, self._queries)))
+        logits = torch.cat([segmentation.logits for _, segmentation in self.seen])
+        self.thumbnails = torch.cat([thumbnails(image[None, ..., :3]) for image, _ in self.seen])
         if logits.isnan().any():
             raise ValueError(
                 "PiCo cannot make masks: the decoded image is NaN. A half-precision VAE or model that "

@@ -13,12 +13,6 @@ from ...pico_core.picking.ranking import Ranking
 
 Latent = dict[str, Any]
 SIZE_HINTS = ("downscale_ratio_spacial", "downscale_ratio_temporal")
-STOCHASTIC = ("ancestral", "sde", "ddpm", "lcm", "seeds_", "sa_solver")
-
-
-def adds_noise(sampler_name: str) -> bool:
-    """Then the image strays from the preview of its starting noise."""
-    return any(mark in sampler_name for mark in STOCHASTIC)
 
 
 def fitted(latent: Latent, model: ModelPatcher) -> Latent:
@@ -57,7 +51,7 @@ class PickedNoise:
         return self.seeds[0]
 
     def seeds_for(self, images: int) -> tuple[int, ...]:
-        if self.ranking.run is None:
+        if self.ranking.shape is None:
             return (self.seed,)
         if images > len(self.seeds):
             raise ValueError(
@@ -68,11 +62,11 @@ class PickedNoise:
 
     def generate_noise(self, latent: Latent) -> Tensor:
         images, *shape = latent["samples"].shape
-        if self.ranking.run is None:
+        if self.ranking.shape is None:
             return comfy.sample.prepare_noise(latent["samples"], self.seed, latent.get("batch_index"))
-        if tuple(shape) != self.ranking.run.shape:
+        if tuple(shape) != self.ranking.shape:
             raise ValueError(
-                f"The noise was picked for a latent of shape {self.ranking.run.shape}, but this one is "
+                f"The noise was picked for a latent of shape {self.ranking.shape}, but this one is "
                 f"{tuple(shape)}, where the same seed gives another image. Connect one latent to the scorer "
                 "and the sampler."
             )

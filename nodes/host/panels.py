@@ -14,13 +14,17 @@ _shown: OrderedDict[str, dict[str, Any]] = OrderedDict()
 
 
 def show_later(node_id: str | None, display: dict[str, Any]) -> None:
-    """Outside a server's job there is no page to show it on."""
+    """It follows whatever the node has shown in this job. Outside a job there is no page to show it on."""
     if not (node_id and (context := get_executing_context())):
         return
-    _shown.setdefault(context.prompt_id, {})[node_id] = display
+    shown = _shown.setdefault(context.prompt_id, {}).setdefault(node_id, {key: [] for key in display})
+    if display["text"][0] in shown["text"] and not display["images"]:
+        return  # A tiled upscaler samples dozens of times.
+    for key, values in display.items():
+        shown[key] = [*shown[key], *values]
     if len(_shown) > JOBS_KEPT:
         _shown.popitem(last=False)
-    message = {"node": node_id, "display_node": node_id, "output": display, "prompt_id": context.prompt_id}
+    message = {"node": node_id, "display_node": node_id, "output": shown, "prompt_id": context.prompt_id}
     PromptServer.instance.send_sync("executed", message, PromptServer.instance.client_id)
 
 

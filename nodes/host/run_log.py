@@ -7,6 +7,7 @@ from typing import Any
 
 from torch import Tensor
 
+from ...pico_core.auto.policy import Outcome
 from ...pico_core.checking.verdict import Verdict
 from ...pico_core.drawing.sheet import MaskUpdate
 from ...pico_core.report import Line
@@ -21,6 +22,7 @@ class RunLog:
     updates: list[list[MaskUpdate]] = field(default_factory=list)  # of each image
     masks: Tensor | None = None  # the last ones used: [images, concepts, height, width]
     check: Callable[[Tensor], Verdict] | None = None  # of a finished latent, as the sampler holds it
+    outcomes: Sequence[Outcome] = ()  # PiCo Auto's, for each image
 
     def note(self, text: str) -> None:
         self.lines.append(Line(text))

@@ -7,7 +7,6 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from torch import Tensor
 
-from ..concepts import Kind
 from ..segmenting.segmenter import PRESENT, Instance, Segmentation, Segmenter
 from .colours import Swatches
 from .positions import position_status
@@ -38,7 +37,7 @@ def verdict_on(
     """For one image of a segmentation whose first queries are `wanted.nouns`."""
     swatches = Swatches(image, wanted, segmentation.logits.shape[-2:])
     presences = dict(zip(wanted.nouns, segmentation.presence[row].tolist(), strict=False))
-    subjects = {wanted.nouns.index(thing.noun) for thing in wanted.things if thing.kind is Kind.SUBJECT}
+    subjects = {wanted.nouns.index(thing.noun) for thing in wanted.things if thing.is_subject}
     instances: dict[Thing, Sequence[Instance]] = {}
     findings: list[Finding] = []
     for query, noun in enumerate(wanted.nouns):
@@ -81,10 +80,10 @@ def _doubt(
         return TOUCHING
     if unseeable:
         return "the segmenter does not find it even when it is drawn alone"
-    if thing.kind is not Kind.SUBJECT:
+    if not thing.is_subject:
         return "it may be hidden, small or vague"
     if not found and presence >= PRESENT:
-        return "the segmenter cannot tell it from another thing in the prompt"
+        return "the segmenter cannot tell it from what is round it"
     return None
 
 
@@ -97,7 +96,7 @@ def _findings(
         yield Finding(thing, Aspect.PRESENCE, Status.UNKNOWN, f"{thing.name} not found, but {doubt}")
     else:
         yield Finding(thing, Aspect.PRESENCE, Status.UNMET, f"no {thing.name} found")
-    if thing.count and thing.kind is Kind.SUBJECT:
+    if thing.count and thing.is_subject:
         yield _count(thing, thing.count, own, doubt)
     if thing.colours:
         yield swatches.finding(thing, own)

@@ -12,6 +12,7 @@ COLOURLESS = re.compile(
     r"\b(black[ _-]*(and|&)[ _-]*white|b ?[&/] ?w|monochrom\w+|gr[ae]y[ _-]?scale|sepia|line[ _-]?art)\b",
     re.I,
 )
+CLAUSE = re.compile(r"\w(?:[^,;.!?\n\f]|\.(?=\d))*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,10 @@ class Thing:
     count: int | None
     colours: tuple[str, ...]
 
+    @property
+    def is_subject(self) -> bool:
+        return self.kind is Kind.SUBJECT
+
 
 class Placing(NamedTuple):
     thing: Thing
@@ -37,6 +42,7 @@ class Requirements:
     things: Sequence[Thing]
     placings: Sequence[Placing]
     colourless: bool  # The prompt asks for a picture with no colours.
+    style: str  # its clauses that name no concept
 
     @property
     def nouns(self) -> list[str]:
@@ -45,6 +51,10 @@ class Requirements:
     @property
     def colours(self) -> set[str]:
         return {colour for thing in self.things for colour in thing.colours}
+
+    def prompt_for(self, things: Sequence[Thing]) -> str:
+        """For a picture of these things alone, in the same style and with the same LoRA triggers."""
+        return ", ".join(filter(None, [" and ".join(thing.name for thing in things), self.style]))
 
 
 def requirements_of(concepts: Sequence[Concept], positions: Sequence[Position], prompt: str) -> Requirements:
@@ -61,7 +71,12 @@ def requirements_of(concepts: Sequence[Concept], positions: Sequence[Position], 
     ]
     styles = (match.span() for match in COLOURLESS.finditer(prompt))
     colourless = any(not any(concept.covers(span) for concept in concepts) for span in styles)
-    return Requirements(things, placings, colourless)
+    clauses = (
+        match for match in CLAUSE.finditer(prompt) if not any(each.covers(match.span()) for each in concepts)
+    )
+    return Requirements(
+        things, placings, colourless, ", ".join(" ".join(match[0].split()) for match in clauses)
+    )
 
 
 def _whole(concept: Concept) -> Concept:

@@ -48,8 +48,16 @@ class Verdict:
         return [finding for finding in self.findings if finding.status is status]
 
     @property
+    def unmet(self) -> list[Finding]:
+        return self.having(Status.UNMET)
+
+    @property
+    def missing(self) -> list[Thing]:
+        return [each.thing for each in self.unmet if each.aspect is Aspect.PRESENCE]
+
+    @property
     def passed(self) -> bool:
-        return not self.having(Status.UNMET)
+        return not self.unmet
 
     @property
     def score(self) -> float:
@@ -66,6 +74,14 @@ class Verdict:
             return "Nothing could be checked." if unknown else "Nothing to check: the prompt has no concepts."
         return f"Passed: {right} right" + (f", {unknown} not checked." if unknown else ".")
 
+    def shortfalls(self, concepts: int) -> list[float]:
+        """For each concept: 0 unless it is missing or of the wrong colour, and then up to 1."""
+        shortfalls = [0.0] * concepts
+        for thing, aspect in ((each.thing, each.aspect) for each in self.unmet):
+            by_aspect = {Aspect.PRESENCE: 1 - self.presence[thing], Aspect.COLOUR: 1.0}
+            shortfalls[thing.concept] = max(shortfalls[thing.concept], by_aspect.get(aspect, 0))
+        return shortfalls
+
     def lines(self, heading: str = "") -> list[Line]:
         """What is wrong comes first."""
         findings = (finding for status in Status for finding in self.having(status))
@@ -78,4 +94,4 @@ class Verdict:
         """Something that was wrong is now right, and nothing that was right is lost."""
         met = {finding.requirement for finding in self.having(Status.MET)}
         kept = all(finding.requirement in met for finding in earlier.having(Status.MET))
-        return kept and any(finding.requirement in met for finding in earlier.having(Status.UNMET))
+        return kept and any(finding.requirement in met for finding in earlier.unmet)

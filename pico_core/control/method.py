@@ -40,6 +40,11 @@ class Hints:
         return masks
 
 
+class Observation(NamedTuple):
+    logits: Tensor  # the segmenter's: [images, concepts, height, width]
+    shortfalls: Tensor  # the check's: [images, concepts], from 0 for a concept with nothing wrong to 1
+
+
 class Steering(NamedTuple):
     masks: Tensor  # [images, concepts, height, width]
     weights: Tensor  # [images, concepts + 1, height, width]; the last is for the prompt's other words
@@ -50,6 +55,7 @@ class ControlMethod(ABC):
     name: ClassVar[str]
     segments_noisy_latent: ClassVar[bool]  # Otherwise it segments the predicted clean image.
     allows_tiny_decoder: ClassVar[bool]
+    heeds_the_check: ClassVar[bool]  # It acts only while something is wrong, and places things first.
 
     gamma: float
     end_percent: float
@@ -72,22 +78,18 @@ class ControlMethod(ABC):
         """Of the sigmas in the control window, those before which the masks are updated."""
 
     @abstractmethod
-    def rule(self, logits: Tensor, hints: Hints) -> Steering:
-        """From the segmenter's logits, [images, concepts, height, width], to weights at full strength."""
+    def rule(self, seen: Observation, hints: Hints) -> Steering:
+        """The weights at full strength."""
 
-    def steer(self, logits: Tensor, hints: Hints) -> Steering:
-        masks, weights = self.rule(logits, hints)
+    def steer(self, seen: Observation, hints: Hints) -> Steering:
+        masks, weights = self.rule(seen, hints)
         return Steering(masks, 1 + self.strength * (weights - 1))
 
-    def smoothed(self, earlier: Tensor, latest: Tensor) -> Tensor:
-        """The logits to steer by after an update."""
+    def smoothed(self, earlier: Observation, latest: Observation) -> Observation:
+        """What to steer by after an update."""
         return latest
 
     def for_joint_attention(self) -> "ControlMethod":
-        return self
-
-    def after_preview(self, peaks: Sequence[float]) -> "ControlMethod":
-        """For a run whose preview showed each concept this plainly."""
         return self
 
 
@@ -95,6 +97,6 @@ def spread(sigmas: Sequence[float], most: int) -> list[float]:
     return list(sigmas[:: math.ceil(len(sigmas) / most)]) if sigmas else []
 
 
-def nothing_seen(images: int, concepts: int, size: Sequence[int]) -> Tensor:
-    """The logits to steer by until the first update."""
-    return torch.full((images, concepts, *size), -50.0)
+def nothing_seen(images: int, concepts: int, size: Sequence[int]) -> Observation:
+    """What to steer by until the first update."""
+    return Observation(torch.full((images, concepts, *size), -50.0), torch.zeros(images, concepts))

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from ..segmenting.maps import brightest, intensity
-from .method import ControlMethod, Hints, Steering, spread
+from .method import ControlMethod, Hints, Observation, Steering, spread
 
 PAPER_MAP_AREA = 352**2  # α_h is given for CLIPSeg's own output size
 
@@ -17,6 +17,7 @@ class PaperControl(ControlMethod):
     name = "paper"
     segments_noisy_latent = True
     allows_tiny_decoder = False
+    heeds_the_check = False
 
     gamma: float = 15.0
     end_percent: float = 0.5
@@ -39,11 +40,11 @@ class PaperControl(ControlMethod):
     def update_sigmas(self, window: Sequence[float]) -> list[float]:
         return spread(window, self.updates or len(window))
 
-    def rule(self, logits: Tensor, hints: Hints) -> Steering:
+    def rule(self, seen: Observation, hints: Hints) -> Steering:
         """Amplify each concept where it already is, and keep every other word out of there."""
-        valid = is_valid(logits, self.alpha_low, self.alpha_high, self.percentile)
+        valid = is_valid(seen.logits, self.alpha_low, self.alpha_high, self.percentile)
         kept = (valid | hints.is_painted | (not self.validation))[..., None, None]
-        masks = hints.masks(logits) * kept
+        masks = hints.masks(seen.logits) * kept
         if self.conflict_elimination:
             masks = eliminate_conflicts(masks)
         concepts, others = torch.ones_like(masks), torch.ones_like(masks[:, :1])

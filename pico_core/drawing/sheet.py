@@ -90,12 +90,12 @@ def _tile(picture: Image.Image, caption: str, spare: int = 0) -> Image.Image:
 
 
 def _seed_tile(rank: int, entry: Scored, chosen: bool) -> Image.Image:
-    bars = BAR * len(entry.peaks)
+    bars = BAR * len(entry.presence)
     tile = _tile(Image.fromarray(entry.thumbnail.numpy()), f"#{rank}  seed {entry.seed}", bars)
     draw = ImageDraw.Draw(tile)
-    for index, peak in enumerate(np.nan_to_num(entry.peaks)):
+    for index, presence in enumerate(np.nan_to_num(entry.presence)):
         y = tile.height - MARGIN - bars + index * BAR + 3
-        for share, colour in ((1, FAINT), (peak, concept_colour(index))):
+        for share, colour in ((1, FAINT), (presence, concept_colour(index))):
             draw.rectangle((MARGIN, y, MARGIN + share * THUMBNAIL_SIDE, y + BAR - 4), colour)
     if chosen:
         draw.rectangle((2, 2, tile.width - 3, tile.height - 3), outline=TEXT, width=3)

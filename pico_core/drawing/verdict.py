@@ -7,6 +7,7 @@ from PIL import Image, ImageOps
 from torch import Tensor
 from torch.nn import functional
 
+from ..auto.policy import Outcome
 from ..checking.verdict import Status, Verdict
 from .overlay import with_masks
 from .palette import BACKGROUND, LINE, MARGIN, as_batch, as_picture, concept_label, write_tag
@@ -18,7 +19,7 @@ PASSED, FAILED, UNCHECKED = "#7bd88f", "#ff8a80", "#bdc1c6"
 def with_verdict(image: Tensor, verdict: Verdict, caption: str = "") -> Image.Image:
     """Each thing that was found is outlined, under a banner."""
     picture = ImageOps.contain(as_picture(image), (SIDE, SIDE))
-    wrong = {finding.thing.concept for finding in verdict.having(Status.UNMET)}
+    wrong = {finding.thing.concept for finding in verdict.unmet}
     masks: dict[int, Tensor] = {}
     labels: dict[int, str] = {}
     for thing, instances in verdict.instances.items():
@@ -41,3 +42,10 @@ def with_verdict(image: Tensor, verdict: Verdict, caption: str = "") -> Image.Im
 
 def as_images(pictures: Sequence[Image.Image]) -> Tensor:
     return torch.cat(list(map(as_batch, pictures)))
+
+
+def before_and_after(outcome: Outcome, heading: str) -> Tensor:
+    """Side by side, or the one image if it was not changed: [1, height, width, 3]."""
+    shown = {"Before. ": outcome.original, "After. ": outcome.best} if outcome.kept else {"": outcome.best}
+    pictures = (with_verdict(each.image, each.verdict, heading + when) for when, each in shown.items())
+    return torch.cat(list(map(as_batch, pictures)), dim=2)

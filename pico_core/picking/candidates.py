@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from itertools import count
 
-DEFAULT_RATIO = 11  # the most that keeps a 50-step run within 1.5 plain renders
+DEFAULT_RATIO = 11  # The paper's gains start at 10 candidates.
 PAPER_RATIO = 10
 MAX_CANDIDATES = 1000
 SEED_BYTES = 4  # torch's CPU generator reads no more of a seed
@@ -14,6 +14,13 @@ SEED_BYTES = 4  # torch's CPU generator reads no more of a seed
 class Candidates:
     seeds: tuple[int, ...]
     wanted: int  # N, the number of images to render
+
+    def for_batch(self, images: int) -> "Candidates":
+        """A latent with more images than were wanted gets as many candidates for each."""
+        if images <= self.wanted:
+            return self
+        ratio = min(len(self.seeds) // self.wanted, max(MAX_CANDIDATES // images, 1))
+        return draw_candidates(self.seeds[0], images, ratio)
 
 
 def draw_candidates(seed: int, wanted: int, ratio: int) -> Candidates:

@@ -1,33 +1,38 @@
-"""What a picking method decides: the steps of a preview, and the terms of its score."""
+"""What a picking method decides: how a preview is made, the terms of its score, and when to stop."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
+from statistics import fmean
 from typing import ClassVar, NamedTuple
 
 from torch import Tensor
 
-from .fusion import Pair, fusion
+from ..checking.verdict import Verdict
 from .scores import concept_score
 
 TIMESTEPS = 1000
+PUBLISHED_STEPS = 5  # guided steps, from which the paper's previews begin to help on SD 2.1
+HORIZON = 0.5  # of the run. By then the layout is settled, and the predicted clean image shows it.
+FLOW_HORIZON = 0.65  # A flow model stays noisy for longer.
+MOST_RENDERS = 2  # A search that can stop gives up once its previews have cost this many renders.
 
 
-class Step(NamedTuple):
-    progress: int  # of TIMESTEPS, from the start of the run
-    guided: bool  # Guidance doubles a step's cost.
+class PreviewPlan(NamedTuple):
+    steps: tuple[int, ...]  # those at which the model is called
+    of: int | None = None  # None: of the user's own run. Otherwise DDIM runs, on that many timesteps.
 
 
 class Evidence(NamedTuple):
-    """What was seen in a batch of previews."""
+    """What was seen in one preview."""
 
-    itm: Tensor  # [images]
-    probabilities: Tensor  # [images, concepts, height, width]
-    apart: Sequence[Pair] = ()
+    itm: float
+    probabilities: Tensor  # [concepts, height, width]
+    verdict: Verdict
 
 
-Term = Callable[[Evidence], Tensor]
+Term = Callable[[Evidence], float]
 
 
 class Score(str, Enum):
@@ -39,41 +44,50 @@ class Score(str, Enum):
 @dataclass(frozen=True, kw_only=True)
 class PickingMethod(ABC):
     name: ClassVar[str]
-    solver: ClassVar[str]  # ComfyUI's name for a sampler that calls the model once a step and adds no noise
     allows_tiny_decoder: ClassVar[bool]
 
     score: Score = Score.BOTH
-    delta: float = 2.0
-    percentile: float = 90.0
 
     @abstractmethod
-    def plan(self, flow: bool) -> tuple[Step, ...]: ...
+    def plan(self, steps: int, flow: bool) -> PreviewPlan:
+        """For a run of that many steps."""
+
+    @property
+    @abstractmethod
+    def concept_terms(self) -> list[Term]: ...
 
     @property
     def previews_concepts_alone(self) -> bool:
         return False
 
     @property
-    def concept_terms(self) -> list[Term]:
-        return [lambda seen: concept_score(seen.probabilities, self.delta, self.percentile).sum(dim=1)]
+    def stops_early(self) -> bool:
+        """At a preview that passes the check."""
+        return False
 
-    def noise_score(self, seen: Evidence) -> Tensor:
+    def noise_score(self, seen: Evidence) -> float:
         terms = [] if self.score is Score.ITM else self.concept_terms
-        return sum((term(seen) for term in terms), seen.itm * (self.score is not Score.CONCEPTS))
+        return sum(term(seen) for term in terms) + seen.itm * (self.score is not Score.CONCEPTS)
 
 
 @dataclass(frozen=True, kw_only=True)
 class PaperPicking(PickingMethod):
     name = "paper"
-    solver = "euler"  # which is DDIM
     allows_tiny_decoder = False
 
-    preview_steps: int = 5  # T_s
+    preview_steps: int = PUBLISHED_STEPS  # T_s
+    delta: float = 2.0
+    percentile: float = 90.0
 
-    def plan(self, flow: bool) -> tuple[Step, ...]:
-        """DDIM's timesteps."""
+    def plan(self, steps: int, flow: bool) -> PreviewPlan:
         stride = TIMESTEPS // self.preview_steps
-        return tuple(Step(TIMESTEPS - 2 - stride * i, True) for i in reversed(range(self.preview_steps)))
+        return PreviewPlan(
+            tuple(TIMESTEPS - 2 - stride * i for i in reversed(range(self.preview_steps))), TIMESTEPS
+        )
+
+    @property
+    def concept_terms(self) -> list[Term]:
+        return [lambda seen: float(concept_score(seen.probabilities, self.delta, self.percentile).sum())]
 
     @property
     def previews_concepts_alone(self) -> bool:
@@ -83,18 +97,23 @@ class PaperPicking(PickingMethod):
 @dataclass(frozen=True, kw_only=True)
 class BalancedPicking(PickingMethod):
     name = "balanced"
-    solver = "dpmpp_2m"
     allows_tiny_decoder = True
 
-    preview_steps: int | None = None
+    preview_steps: int | None = None  # None: as many as suit the run
 
-    def plan(self, flow: bool) -> tuple[Step, ...]:
-        """The layout is settled about halfway, or later in a flow model, which stays noisy longer."""
-        if steps := self.preview_steps:
-            return tuple(Step(TIMESTEPS * i // (steps + 1), True) for i in range(steps))
-        stride = 350 if flow else 225
-        return Step(0, guided=False), Step(stride, guided=True), Step(2 * stride, guided=False)
+    def plan(self, steps: int, flow: bool) -> PreviewPlan:
+        calls = self.preview_steps or min(max(steps // 2 - 1, 2), PUBLISHED_STEPS)
+        last = min(max(int(steps * (FLOW_HORIZON if flow else HORIZON)), calls - 1), steps - 1)
+        return PreviewPlan(tuple(sorted({round(last * call / max(calls - 1, 1)) for call in range(calls)})))
 
     @property
     def concept_terms(self) -> list[Term]:
-        return [*super().concept_terms, lambda seen: -fusion(seen.probabilities, seen.apart)]
+        """A point for each requirement. Presence, like the ITM score, only parts previews that tie."""
+        return [
+            lambda seen: seen.verdict.score * len(seen.verdict.findings) - len(seen.verdict.unmet),
+            lambda seen: fmean(seen.verdict.presence.values()) / 4,
+        ]
+
+    @property
+    def stops_early(self) -> bool:
+        return self.score is not Score.ITM

@@ -13,39 +13,50 @@ class Scored:
     seed: int
     score: float = math.nan
     itm: float = math.nan
-    peaks: tuple[float, ...] = ()  # how sure the segmenter is of each concept, 0..1
+    presence: tuple[float, ...] = ()  # of each concept, 0..1
+    faults: tuple[str, ...] | None = None  # what the check found wrong; None if it was not previewed
     thumbnail: Tensor = field(default_factory=lambda: torch.zeros(1, 1, 3, dtype=torch.uint8))
 
+    @property
+    def passed(self) -> bool:
+        return self.faults == ()
 
-@dataclass(frozen=True)
-class PreviewedRun:
-    """The run that the previews stood for."""
-
-    shape: tuple[int, ...]  # of one latent
+    @property
+    def outcome(self) -> str:
+        if self.faults is None:
+            return "Not previewed"
+        return f"Wrong: {'; '.join(self.faults)}" if self.faults else "Passed"
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
     entries: Sequence[Scored]  # best first
     wanted: int
-    run: PreviewedRun | None = None  # None when nothing was scored
+    shape: tuple[int, ...] | None = None  # of the latent that it is for; None when nothing was scored
+    run: object = None  # equal only to the run that the previews foretell
     evaluations: int = 0  # of the model, spent on the search
 
     @property
     def seeds(self) -> tuple[int, ...]:
         return tuple(entry.seed for entry in self.entries)
 
+    @property
+    def shown(self) -> Sequence[Scored]:
+        """Those that were previewed, or all if there was no search."""
+        return [entry for entry in self.entries if entry.faults is not None] or self.entries
+
     def table(self, names: Sequence[str]) -> list[str]:
         """One line a scored seed."""
         return [
             f"{rank}. seed {entry.seed}: score {entry.score:.2f} (ITM {entry.itm:.2f}, "
-            + ", ".join(f"{name} {peak:.2f}" for name, peak in zip(names, entry.peaks, strict=True))
-            + ")"
-            for rank, entry in enumerate(self.entries if self.run else (), 1)
+            + ", ".join(f"{name} {value:.2f}" for name, value in zip(names, entry.presence, strict=True))
+            + "). "
+            + entry.outcome
+            for rank, entry in enumerate(self.entries, 1)
+            if entry.faults is not None
         ]
 
-    def previewed(self, seed: int, shape: Sequence[int]) -> tuple[float, ...] | None:
-        """The peaks of the preview that foretells this run, if there was one."""
-        if self.run and seed in self.seeds and tuple(shape) == (1, *self.run.shape):
-            return self.entries[self.seeds.index(seed)].peaks
-        return None
+    def passed(self, seed: int, run: object) -> bool | None:
+        """Whether that seed's preview passed the check. None if no preview foretells that run."""
+        previewed = (entry for entry in self.entries if entry.seed == seed and entry.faults is not None)
+        return next((entry.passed for entry in previewed if run == self.run), None)

@@ -13,6 +13,7 @@ from .segmenter import PRESENT, Instance, Segmentation
 
 # CLIPSeg's peaks for an absent thing and for the faintest present one, in its authors' own figure.
 ABSENT_PEAK, PRESENT_PEAK = 0.39, 0.70
+GROUND = 0.05  # At least this share of a picture is something else.
 EDGE = 0.5  # of the map's peak
 CORE = 0.75  # Higher up, the gap between two things that touch is not blurred shut.
 SPECK = 0.1  # of the largest region's area. A smaller region is noise.
@@ -35,6 +36,8 @@ class HeatMaps(Segmentation):
 
     def instances(self, image: int, query: int, rivals: Sequence[int] = ()) -> list[Instance]:
         own, *others = self.logits[image, [query, *rivals]].sigmoid()
+        if own.quantile(GROUND) > ABSENT_PEAK:  # A map that marks everything shows nothing.
+            return []
         inside = own >= EDGE * own.max()
         for other in others:
             inside &= own >= other

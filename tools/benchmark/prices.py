@@ -7,7 +7,7 @@ from typing import NamedTuple
 import comfy.ops
 import torch
 from comfy.ldm.lumina.model import NextDiT
-from comfy.ldm.modules.diffusionmodules.model import Decoder
+from comfy.ldm.modules.diffusionmodules.model import Decoder, Encoder
 from comfy.ldm.modules.diffusionmodules.openaimodel import UNetModel
 from torch._subclasses import FakeTensorMode
 from transformers import CLIPSegConfig, CLIPSegForImageSegmentation
@@ -26,6 +26,7 @@ class Prices(NamedTuple):
     evaluation: float
     edit: float  # what the control adds to an evaluation
     decode: float
+    encode: float
     vision: float  # CLIPSeg's pass over an image
     query: float  # and its decoder, for each concept
 
@@ -35,11 +36,11 @@ def full_size_prices(miniature: str) -> Prices:
     """SDXL's for unet, and Z-Image's for turbo."""
     with FakeTensorMode(allow_non_fake_inputs=True), torch.device("cpu"):
         if miniature == "unet":
-            return Prices(_sdxl(), 0.0, _decode(channels=4), *_clipseg())
+            return Prices(_sdxl(), 0.0, *_vae(channels=4), *_clipseg())
         # The control runs each joint attention once more, for the image's queries.
         pixels = (CELLS // 2) ** 2
         edit = FULL_Z_IMAGE["n_layers"] * 4 * pixels * (pixels + TEXT_TOKENS) * FULL_Z_IMAGE["dim"] / 1e12
-        return Prices(_z_image(), edit, _decode(channels=16), *_clipseg())
+        return Prices(_z_image(), edit, *_vae(channels=16), *_clipseg())
 
 
 def _count(call: Callable[[], object]) -> float:
@@ -64,9 +65,13 @@ def _z_image() -> float:
     return _count(lambda: network(*inputs, TEXT_TOKENS, transformer_options={}))
 
 
-def _decode(channels: int) -> float:
-    decoder = Decoder(**FULL_VAE | {"z_channels": channels})
-    return _count(lambda: decoder(torch.empty(1, channels, CELLS, CELLS)))
+def _vae(channels: int) -> tuple[float, float]:
+    layers = FULL_VAE | {"z_channels": channels}
+    decoder, encoder = Decoder(**layers), Encoder(**layers)
+    return (
+        _count(lambda: decoder(torch.empty(1, channels, CELLS, CELLS))),
+        _count(lambda: encoder(torch.empty(1, 3, 8 * CELLS, 8 * CELLS))),
+    )
 
 
 def _clipseg() -> tuple[float, float]:

@@ -16,7 +16,7 @@ from ..environment import ROOT, announce
 from ..evaluation.degraded import FAULTS
 from ..evaluation.detector import DETECTOR, detector_labels
 from ..evaluation.geneval import TASKS
-from ..evaluation.methods import ABLATIONS, METHODS, ORACLE
+from ..evaluation.methods import METHODS, ON_REQUEST, ORACLE
 from ..evaluation.page import write_page
 from ..evaluation.prompt_files import can_be_judged, read_prompts
 from ..evaluation.runner import run_trials
@@ -30,7 +30,8 @@ from ..release.archive import version
 from .arguments import node_input, positive
 
 PER_TASK = 80
-USUAL_METHODS = [*(name for name in METHODS if name != "default"), ORACLE]
+NODES = ("auto", "scorer", "control")
+USUAL_METHODS = [*METHODS, ORACLE]
 
 
 def main(arguments: list[str]) -> int:
@@ -96,7 +97,7 @@ def _price(setting: Setting) -> Callable[[Record], float]:
 def _facts(options: argparse.Namespace, record: Record) -> dict[str, str]:
     """What a reader needs to repeat the run. The page is for sending on, so it names no folder."""
     own, device = bool(options.checkpoint), comfy.model_management.get_torch_device()
-    changes = {name: getattr(options, name) for name in ("degrade", "ratio", "scorer", "control")}
+    changes = {name: getattr(options, name) for name in ("degrade", "pad", "ratio", *NODES)}
     changes["segmenter"] = options.segmenter and Path(options.segmenter).name
     return {
         "Prompts": f"{options.prompts.name if own else f'the {options.split} split'}, seed {options.seed}",
@@ -112,13 +113,13 @@ def _facts(options: argparse.Namespace, record: Record) -> dict[str, str]:
 def _setting(options: argparse.Namespace) -> Setting:
     given = {name: getattr(options, name) for name in ("steps", "cfg", "sampler_name", "scheduler", "ratio")}
     rig = {name: value for name, value in given.items() if value is not None}
-    rig |= {"scorer_inputs": dict(options.scorer), "control_inputs": dict(options.control)}
+    rig |= {f"{node}_inputs": dict(getattr(options, node)) for node in NODES}
     if options.size:
         rig["size"] = (options.size, options.size)
     files = options.checkpoint and ModelFiles(
         options.checkpoint, tuple(options.encoder), options.encoder_type, options.vae
     )
-    return Setting(options.miniature, files, options.segmenter, options.degrade, rig)
+    return Setting(options.miniature, files, options.segmenter, options.degrade, rig, options.pad)
 
 
 def _options(arguments: list[str]) -> argparse.Namespace:
@@ -149,7 +150,8 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--split", choices=(TEST, TUNING), default=TEST, help="choose constants on tuning, and report on test"
     )
-    names = [*METHODS, ORACLE, *ABLATIONS]
+    add("--pad", default="", metavar="TEXT", help="tags to add to every prompt")
+    names = [*METHODS, ORACLE, *ON_REQUEST]
     add("--methods", nargs="+", choices=names, default=USUAL_METHODS, metavar="NAME", help="%(choices)s")
     add("--out", type=Path, default=ROOT / "out" / "eval", help="where results are kept and resumed from")
 
@@ -178,13 +180,13 @@ def _parser() -> argparse.ArgumentParser:
     add("--sampler", dest="sampler_name", choices=comfy.samplers.KSampler.SAMPLERS, metavar="NAME")
     add("--scheduler", choices=comfy.samplers.KSampler.SCHEDULERS, metavar="NAME")
     add("--ratio", type=positive, help="candidates for each image")
-    for node in ("scorer", "control"):
+    for node in NODES:
         add(
             f"--{node}",
             type=node_input,
             nargs="+",
             default=[],
             metavar="INPUT=JSON",
-            help=f"inputs of the {node}",
+            help="inputs of that node",
         )
     return parser

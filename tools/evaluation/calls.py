@@ -33,4 +33,8 @@ def counting(rig: Rig, calls: Counter[str]) -> Rig:
     rig.vae.first_stage_model.decoder.register_forward_pre_hook(
         lambda _, args: calls.update(decode=len(args[0]))
     )
+    autoencoder = rig.vae.first_stage_model
+    autoencoder.encode = lambda images, encode=autoencoder.encode: (
+        calls.update(encode=len(images)) or encode(images)
+    )
     return rig.but(segmenter=CountedSegmenter(rig.segmenter, calls))

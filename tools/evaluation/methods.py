@@ -1,6 +1,5 @@
 """The compared ways of making one image. Each takes a rig and a seed."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -11,27 +10,35 @@ from torch import Tensor
 
 from ...nodes.host.models.decoders import choose_decoder
 from ...nodes.host.noise import fitted, noise_of_each
-from ...nodes.host.picking.seed_search import scorer_for
+from ...nodes.host.run_log import LOG_KEY, RunLog
+from ...pico_core.checking.verdict import Verdict
 from ...pico_core.picking.candidates import draw_candidates
 from ...pico_core.picking.methods import BalancedPicking
+from ...pico_core.picking.search import Scorer
 from ..harness.rig import Rig
 
 
 class Result(NamedTuple):
     image: Tensor  # [height, width, 3]
-    passed: bool | None = None  # what the nodes told the user of it, if anything
+    verdict: Verdict | None = None  # if the method knows more than a check of the image would
 
 
 def plain(rig: Rig, seed: int) -> Result:
     return Result(rig.decode(rig.sample_stock(seed))[0])
 
 
-def pico(rig: Rig, seed: int, method: str = "balanced", pick: bool = True, control: bool = True) -> Result:
+def auto(rig: Rig, seed: int) -> Result:
+    """Between stock nodes."""
+    rig, log = rig.with_auto(), RunLog()
+    rig.model.model_options[LOG_KEY] = log
+    image = rig.decode(rig.sample_stock(seed, positive=rig.encode(rig.prompt)))[0]
+    return Result(image, log.outcomes[0].best.verdict if log.outcomes else None)
+
+
+def staged(rig: Rig, seed: int, method: str = "balanced", pick: bool = True, control: bool = True) -> Result:
     ranking = rig.score(seed, method=method)[0] if pick else None
     model = rig.control(method=method, ranking=ranking) if control else rig.model
-    latent, _, report = rig.sample(seed, model=model, ranking=ranking).args
-    findings = re.findall(r": (found|not found)\b", report)
-    return Result(rig.decode(latent)[0], "not found" not in findings if findings else None)
+    return Result(rig.decode(rig.sample(seed, model=model, ranking=ranking)[0])[0])
 
 
 def oracle(rig: Rig, seed: int, is_right: Callable[[Tensor], bool]) -> Result:
@@ -41,7 +48,7 @@ def oracle(rig: Rig, seed: int, is_right: Callable[[Tensor], bool]) -> Result:
 
 
 def tournament(rig: Rig, seed: int, field: int, cuts: tuple[float, ...] = ()) -> Result:
-    """Keep the best finalist. The seeds, the segmenter, the score and the tiny decoder are PiCo's."""
+    """Keep the best finalist. The seeds, the segmenter, the check and the tiny decoder are PiCo's."""
     images = _finalists(rig, seed, field, cuts)
     return Result(images[_scores(rig, images).argmax() if len(images) > 1 else 0])
 
@@ -86,23 +93,25 @@ def _advance(
 
 
 def _scores(rig: Rig, images: Tensor) -> Tensor:
-    scored = scorer_for(rig.concepts, rig.segmenter, BalancedPicking()).score(range(len(images)), images)
-    return torch.tensor([entry.score for entry in scored])
+    prompt = rig.concepts
+    scorer = Scorer(BalancedPicking(), rig.segmenter, prompt.text, prompt.concepts, prompt.requirements)
+    return torch.tensor([scorer.score(0, image).score for image in images])
 
 
 METHODS: dict[str, Callable[[Rig, int], Result]] = {
     "plain": plain,
-    "pick_only": partial(pico, control=False),
-    "control_only": partial(pico, pick=False),
-    "staged": pico,
-    "default": pico,  # whatever the main templates do
-    "paper": partial(pico, method="paper"),
+    "auto": auto,
+    "pick_only": partial(staged, control=False),
+    "control_only": partial(staged, pick=False),
+    "staged": staged,
+    "paper": partial(staged, method="paper"),
     "best_of_4": partial(tournament, field=4),
     "pruning": partial(tournament, field=8, cuts=(0.25, 0.5)),  # Progressive Seed Pruning
     "pruning_1.5x": partial(tournament, field=2, cuts=(0.45,)),
 }
 ORACLE = "oracle_4"  # not among them, because it needs a judge
-ABLATIONS: dict[str, Callable[[Rig, int], Result]] = {
-    "paper_pick_only": partial(pico, method="paper", control=False),
-    "paper_control_only": partial(pico, method="paper", pick=False),
+ON_REQUEST: dict[str, Callable[[Rig, int], Result]] = {
+    "default": auto,  # whatever the main templates do
+    "paper_pick_only": partial(staged, method="paper", control=False),
+    "paper_control_only": partial(staged, method="paper", pick=False),
 }

@@ -30,6 +30,7 @@ class Setting:
     segmenter: str | None = None
     degrade: str | None = None
     rig: dict[str, Any] = field(default_factory=dict)  # changes to the rig's fields
+    padding: str = ""  # added to every prompt
 
     @property
     def title(self) -> str:

@@ -13,7 +13,18 @@ from .geneval import TASKS
 
 Record = dict[str, Any]  # one image of one method
 Summary = dict[str, dict[str, Any]]  # by method
-COLUMNS = ("overall", *TASKS, "cost", "mended", "spoilt", "false_pass", "false_alarm", "malformed", "flawed")
+COLUMNS = (
+    "overall",
+    *TASKS,
+    "cost",
+    "mended",
+    "spoilt",
+    "false_pass",
+    "false_alarm",
+    "unchecked",
+    "malformed",
+    "flawed",
+)
 
 
 def summarise(records: Sequence[Record], price: Callable[[Record], float]) -> Summary:
@@ -28,14 +39,13 @@ def _figures(
 ) -> dict[str, Any]:
     """A share of no images is None."""
     pairs = [(before["right"], after["right"]) for before, after in zip(plain, own, strict=True)]
-    checked = [record for record in own if record["passed"] is not None]
     events = {
         **{task: [record["right"] for record in own if record["task"] == task] for task in TASKS},
         "mended": [after for before, after in pairs if not before],
         "spoilt": [not after for before, after in pairs if before],
-        "false_pass": [record["passed"] for record in checked if not record["right"]],
-        "false_alarm": [not record["passed"] for record in checked if record["right"]],
-        **{defect: [record[defect] for record in own] for defect in ("malformed", "flawed")},
+        "false_pass": [record["passed"] for record in own if not record["right"]],
+        "false_alarm": [not record["passed"] for record in own if record["right"]],
+        **{defect: [record[defect] for record in own] for defect in ("unchecked", "malformed", "flawed")},
     }
     shares = {name: fmean(happened) if happened else None for name, happened in events.items()}
     overall = fmean(fmean(events[task]) for task in TASKS if events[task])
@@ -44,10 +54,21 @@ def _figures(
         "overall": overall,
         **shares,
         "cost": fmean(map(price, own)) / fmean(map(price, plain)),
+        "most_cost": max(price(after) / price(before) for before, after in zip(plain, own, strict=True)),
+        "cost_when_right": _cost_when_right(own, plain, price),
         "seconds": fmean(record["seconds"] for record in own),
         "images": len(own),
         "intervals": {"overall": _wilson(round(overall * len(own)), len(own)), **intervals},
     }
+
+
+def _cost_when_right(
+    own: Sequence[Record], plain: Sequence[Record], price: Callable[[Record], float]
+) -> float | None:
+    ratios = [
+        price(after) / price(before) for before, after in zip(plain, own, strict=True) if before["right"]
+    ]
+    return fmean(ratios) if ratios else None
 
 
 def _wilson(happened: int, count: int) -> list[float]:

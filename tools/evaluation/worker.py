@@ -12,12 +12,14 @@ import torch
 from torch import Tensor
 from torchvision.transforms.functional import to_pil_image
 
+from ...pico_core.checking.check import check
+from ...pico_core.checking.verdict import Status
 from ..harness.rig import Rig, miniature_rig
 from ..miniature import judge
 from .calls import counting
 from .degraded import FAULTS
 from .detector import Detector
-from .methods import ABLATIONS, METHODS, ORACLE, oracle
+from .methods import METHODS, ON_REQUEST, ORACLE, oracle
 from .own_model import own_rig
 from .setting import Setting
 from .summary import Record
@@ -35,6 +37,7 @@ class Worker:
             rig = rig.but(segmenter=FAULTS[setting.degrade](rig.segmenter))
         self._calls: Counter[str] = Counter()
         self._rig = (rig if setting.files else counting(rig, self._calls)).but(**setting.rig)
+        self._padding = setting.padding and f", {setting.padding}"
         self._read = Detector().read if setting.files else judge.read
         if setting.files:  # Loading the networks is no part of the first method's time.
             METHODS["pick_only"](self._rig.but(steps=1, ratio=1), 0)
@@ -42,7 +45,7 @@ class Worker:
     @torch.inference_mode()
     def run(self, trial: Trial, methods: Sequence[str]) -> list[Record]:
         """One record a method."""
-        rig = self._rig.but(prompt=trial.prompt.text)
+        rig = self._rig.but(prompt=trial.prompt.text + self._padding)
         _ = rig.positive, rig.negative  # Nor is encoding the prompt.
         (width, height), solver = rig.size, f"{rig.sampler_name}, {rig.scheduler}"
         shared = {
@@ -58,16 +61,19 @@ class Worker:
         with_judge = {ORACLE: partial(oracle, is_right=lambda image: self._read(image).passes(wanted))}
         self._calls.clear()
         start = time.perf_counter()
-        image, passed = (METHODS | ABLATIONS | with_judge)[method](rig, trial.seed)
+        image, verdict = (METHODS | ON_REQUEST | with_judge)[method](rig, trial.seed)
         seconds, reading = time.perf_counter() - start, self._read(image)
+        calls = dict(self._calls)
+        verdict = verdict or check(image, rig.concepts.requirements, rig.segmenter)
         return {
             "method": method,
             "right": reading.passes(wanted),
-            "passed": passed,
+            "passed": verdict.passed,
+            "unchecked": verdict.passed and bool(verdict.having(Status.UNKNOWN)),
             "malformed": reading.malformed > 0,
             "flawed": reading.flaws > 0,
             "seconds": seconds,
-            "calls": dict(self._calls),
+            "calls": calls,
             "picture": _thumbnail(image),
         }
 

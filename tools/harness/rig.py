@@ -11,9 +11,11 @@ from comfy.sd import CLIP, VAE
 from comfy_api.latest import io
 from torch import Tensor
 
+from ...nodes.auto import Auto
 from ...nodes.concept_parser import ConceptParser
 from ...nodes.host.models.clipseg import ClipSegSegmenter
 from ...nodes.host.noise import Latent
+from ...nodes.host.picking.downstream import FOUND
 from ...nodes.host.text.conditioning import Conditioning
 from ...nodes.host.text.prompt import ParsedPrompt
 from ...nodes.ksampler import KSampler
@@ -44,6 +46,7 @@ class Rig:
     parser_inputs: dict[str, Any] = field(default_factory=dict)
     scorer_inputs: dict[str, Any] = field(default_factory=dict)
     control_inputs: dict[str, Any] = field(default_factory=dict)
+    auto_inputs: dict[str, Any] = field(default_factory=dict)
     ratio: int | None = None  # None: the method's own
 
     def but(self, **changes: Any) -> "Rig":
@@ -78,13 +81,20 @@ class Rig:
     def score(self, seed: int, images: int = 1, **inputs: Any) -> io.NodeOutput:
         ratio = self.ratio or (PAPER_RATIO if inputs.get("method") == "paper" else DEFAULT_RATIO)
         candidates = NoiseCandidates.execute(seed, images, ratio)[0]
+        found = {FOUND + name: getattr(self, name) for name in ("sampler_name", "steps", "scheduler")}
         return NoiseScorer.execute(
-            candidates=candidates, **(self._scene() | self._eyes() | self.scorer_inputs | inputs)
+            candidates=candidates,
+            **(found | self._shared() | self._segmenting() | self.scorer_inputs | inputs),
         )
+
+    def with_auto(self, **inputs: Any) -> "Rig":
+        given = {"model": self.model, "clip": self.clip, "vae": self.vae, "segmenter": self.segmenter}
+        model, clip = Auto.execute(**(given | self.auto_inputs | inputs))
+        return self.but(model=model, clip=clip)
 
     def control(self, **inputs: Any) -> ModelPatcher:
         return ReferringMaskControl.execute(
-            **({"model": self.model} | self._eyes() | self.control_inputs | inputs)
+            **({"model": self.model} | self._segmenting() | self.control_inputs | inputs)
         )[0]
 
     def sample(self, seed: int = 0, **inputs: Any) -> io.NodeOutput:
@@ -93,15 +103,15 @@ class Rig:
     def sample_stock(self, seed: int = 0, **inputs: Any) -> Latent:
         return stock.KSampler().sample(seed=seed, **(self._sampling() | inputs))[0]
 
-    def _scene(self) -> dict[str, Any]:
+    def _shared(self) -> dict[str, Any]:
         conditioning = {"positive": self.positive, "negative": self.negative}
         return {"model": self.model, "latent_image": self.latent, "cfg": self.cfg, **conditioning}
 
-    def _eyes(self) -> dict[str, Any]:
+    def _segmenting(self) -> dict[str, Any]:
         return {"vae": self.vae, "concepts": self.concepts, "segmenter": self.segmenter, "method": "balanced"}
 
     def _sampling(self) -> dict[str, Any]:
-        return self._scene() | {
+        return self._shared() | {
             "steps": self.steps,
             "sampler_name": self.sampler_name,
             "scheduler": self.scheduler,

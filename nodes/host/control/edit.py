@@ -15,6 +15,8 @@ from .transformer_edit import OVERRIDE, AttentionOverride
 from .unet_edit import with_edit
 from .weight_maps import Target, WeightMaps
 
+CONTEXT = 2  # among the model's arguments after x
+
 
 class AttentionEdit:
     maps: WeightMaps  # The owner sets it, and replaces it at each mask update.
@@ -58,7 +60,9 @@ class AttentionEdit:
         target = next(filter(None, targets))
         self._check_region(x, target)
         if (transformer := self._transformer) is None:
-            options = with_edit(options, executor.class_obj.diffusion_model, self.maps, targets)
+            options = with_edit(
+                options, executor.class_obj.diffusion_model, self.maps, targets, keys=inputs[CONTEXT].shape[1]
+            )
             result = executor(x, *inputs, options, **kwargs)
             self.edited |= self.maps.were_read
             return result

@@ -1,59 +1,147 @@
 """The control as a patch on a MODEL."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from comfy.model_patcher import ModelPatcher, create_model_options_clone
+from comfy.model_patcher import ModelPatcher
 from comfy.patcher_extension import WrapperExecutor, WrappersMP, add_wrapper_with_key
-from comfy.samplers import CFGGuider
 from comfy.sd import VAE
 from torch import Tensor
 
 from ....pico_core.checking.check import check
 from ....pico_core.checking.verdict import Verdict
+from ....pico_core.control.layout import stated_regions
 from ....pico_core.control.method import ControlMethod, Hints
-from ....pico_core.control.overlap import confusions
 from ....pico_core.segmenting.segmenter import Segmenter
-from ..mask_tracker import Callback
 from ..models.decoders import choose_decoder
 from ..models.families import transformer_of
-from ..noise import adds_noise
 from ..run_log import RunLog, log_of
+from ..sampling.job import EXTRA_RUN, Job
+from ..sampling.renderer import Renderer
+from ..sampling.signature import Signature
+from ..text.conditioning import find_prompt
 from ..text.prompt import ParsedPrompt
-from ..wrappers import CONTROL, without_control
-from .run import Control, ControlRun, Previewed
+from .placing import anchor
+from .run import Control, Foretold
+from .sampler import sample_controlled
 
-SETTLED = 0.25  # Noise added this far down the schedule leaves an image's layout as it was.
+KEY = "pico_control"
+GLIMPSE = 5  # steps of the preview that shows whether stated positions need any help
+
+Wrappers = list[tuple[str, Callable[..., Any]]]
 
 
-def with_control(
+def control_for(
     model: ModelPatcher,
     vae: VAE,
     prompt: ParsedPrompt,
     segmenter: Segmenter,
     method: ControlMethod,
-    tiny_decoder: bool,
-    painted: Mapping[int, Tensor],
-    previewed: Previewed | None,
-) -> ModelPatcher:
+    tiny_decoder: bool = True,
+    painted: Mapping[int, Tensor] | None = None,
+) -> Control:
+    """Refuses a model or a text encoder that the control does not know."""
+    transformer, groups = transformer_of(model.model), _token_groups(prompt)
+    if transformer and transformer.joint:
+        method = method.for_joint_attention()
+    decoder = choose_decoder(model, vae, tiny_decoder and method.allows_tiny_decoder)
+    hints = Hints([concept.kind for concept in prompt.concepts], painted or {})
+    return Control(method, prompt, groups, transformer, hints, decoder, segmenter, vae)
+
+
+def with_control(model: ModelPatcher, control: Control, foretold: Foretold | None) -> ModelPatcher:
+    return _patched(model, partial(_plan, control, foretold))
+
+
+def without_control(model: ModelPatcher, reason: str) -> ModelPatcher:
+    """It samples as stock, and says why."""
+
+    def plan(job: Job, log: RunLog) -> Wrappers:
+        log.note(f"No control: {reason}.")
+        return []
+
+    return _patched(model, plan)
+
+
+def wrappers_for(control: Control, renderers: Sequence[Renderer], log: RunLog) -> Wrappers:
+    """With `renderers`, one for each image, things are first put where the masks or the prompt want them."""
+    wanted, painted = control.prompt.requirements, control.hints.painted
+    regions = {
+        each: painted[each.concept] for each in wanted.things if each.is_subject and each.concept in painted
+    }
+    regions = regions if painted else stated_regions(wanted.placings)
+    if not (renderers and regions):
+        return [(WrappersMP.SAMPLER_SAMPLE, partial(sample_controlled, control, log))]
+    held = anchor(renderers, regions, control.method.strength)
+    log.note(
+        f"Drawn alone, then placed: {', '.join(held.placed) or 'nothing, as the segmenter found nothing'}."
+    )
+    hints = replace(
+        control.hints, painted=painted or {thing.concept: mask for thing, mask in regions.items()}
+    )
+    return [(WrappersMP.PREDICT_NOISE, held), *wrappers_for(replace(control, hints=hints), [], log)]
+
+
+def _patched(model: ModelPatcher, plan: Callable[[Job, RunLog], Wrappers]) -> ModelPatcher:
     """A clone with this control, in place of any that the model had."""
-    if method.strength == 0:
-        wrapper = partial(_sample_as_stock, "its strength is 0")
-    elif not prompt.concepts:
-        wrapper = partial(_sample_as_stock, "the prompt has no concepts")
-    else:
-        transformer, groups = transformer_of(model.model), _token_groups(prompt)
-        if transformer and transformer.joint:
-            method = method.for_joint_attention()
-        decoder = choose_decoder(model, vae, tiny_decoder and method.allows_tiny_decoder)
-        hints = Hints([concept.kind for concept in prompt.concepts], painted)
-        control = Control(method, prompt, groups, transformer, hints, decoder, segmenter, previewed)
-        wrapper = partial(_sample, control)
-    patched = without_control(model)
-    patched.add_wrapper_with_key(WrappersMP.SAMPLER_SAMPLE, CONTROL, wrapper)
+    patched = model.clone()
+    patched.remove_wrappers_with_key(WrappersMP.OUTER_SAMPLE, KEY)
+    patched.add_wrapper_with_key(WrappersMP.OUTER_SAMPLE, KEY, partial(_sample, plan))
     return patched
+
+
+def _sample(
+    plan: Callable[[Job, RunLog], Wrappers], executor: WrapperExecutor, *args: Any, **kwargs: Any
+) -> Tensor:
+    options = executor.class_obj.model_options  # a copy, made for this run
+    if not options.get(EXTRA_RUN):
+        for kind, wrapper in plan(Job.intercepted(executor, args), log_of(options)):
+            add_wrapper_with_key(kind, KEY, wrapper, options, is_model_options=True)
+    return executor(*args, **kwargs)
+
+
+def _plan(control: Control, foretold: Foretold | None, job: Job, log: RunLog) -> Wrappers:
+    if not job.is_one_picture:
+        raise ValueError(
+            f"PiCo Referring Mask Control steers single images, but the latent has {job.latent.shape[2]} "
+            "frames or layers. Picking still works: remove the control."
+        )
+    if job.refines:
+        log.warn("No control: at this denoise the run refines an image or a crop, whose layout is settled.")
+        return []
+    parsed = any(context is not None and find_prompt(context, control.prompt) for context, _ in job.positive)
+    if parsed:
+        log.names, log.check = control.prompt.names, partial(_verdict, control)
+    if not (control.method.heeds_the_check and parsed and not job.starts_late):
+        return wrappers_for(control, [], log)
+    renderers = [
+        Renderer(job.row(row), control.prompt, control.vae, control.decoder, control.segmenter)
+        for row in range(len(job.latent))
+    ]
+    if control.hints.painted:
+        return wrappers_for(control, renderers, log)
+    passed = foretold(job.seed, Signature(job)) if foretold else None
+    if passed:
+        log.note("No control was needed: this seed's preview passed the check.")
+        return []
+    misplaced = control.prompt.requirements.placings and (
+        passed is False or not all(map(_looks_right, renderers))
+    )
+    return wrappers_for(control, renderers if misplaced else [], log)
+
+
+def _looks_right(renderer: Renderer) -> bool:
+    job = renderer.job
+    image = renderer.preview(
+        job.previewing({job.steps * step // (2 * GLIMPSE - 2) for step in range(GLIMPSE)})
+    )
+    return check(image, renderer.prompt.requirements, renderer.segmenter).passed
+
+
+def _verdict(control: Control, latent: Tensor) -> Verdict:
+    return check(control.decoder(latent[None])[0], control.prompt.requirements, control.segmenter)
 
 
 def _token_groups(prompt: ParsedPrompt) -> list[tuple[int, ...]]:
@@ -64,104 +152,3 @@ def _token_groups(prompt: ParsedPrompt) -> list[tuple[int, ...]]:
         )
     others = set(prompt.tokens.content).difference(*prompt.tokens.concepts)
     return [*prompt.tokens.concepts, tuple(sorted(others))]
-
-
-def _sample_as_stock(
-    reason: str,
-    executor: WrapperExecutor,
-    guider: CFGGuider,
-    sigmas: Tensor,
-    extra_args: dict[str, Any],
-    *rest: Any,
-) -> Tensor:
-    log_of(extra_args["model_options"]).note(f"No control: {reason}.")
-    return executor(guider, sigmas, extra_args, *rest)
-
-
-def _sample(
-    control: Control,
-    executor: WrapperExecutor,
-    guider: CFGGuider,
-    sigmas: Tensor,
-    extra_args: dict[str, Any],
-    callback: Callback | None,
-    noise: Tensor,
-    *rest: Any,
-) -> Tensor:
-    if noise.shape[2:-2].numel() > 1:
-        raise ValueError(
-            f"PiCo Referring Mask Control steers single images, but the latent has {noise.shape[2]} frames "
-            "or layers. Picking still works: remove the control."
-        )
-    log = log_of(extra_args["model_options"])
-    asked = control.method.strength
-    control = _after_preview(control, executor.class_obj, extra_args["seed"], noise.shape)
-    run = ControlRun(control, guider, sigmas, noise.shape)
-    if run.edit.placements:
-        log.check = partial(_verdict, control)
-    if reason := _why_idle(run, _refines(guider, sigmas, noise)):
-        log.warn(f"No control: {reason}.")
-        return executor(guider, sigmas, extra_args, callback, noise, *rest)
-
-    options = create_model_options_clone(extra_args["model_options"])
-    add_wrapper_with_key(
-        WrappersMP.CALC_COND_BATCH, CONTROL, run.around_conds, options, is_model_options=True
-    )
-    add_wrapper_with_key(
-        WrappersMP.APPLY_MODEL, CONTROL, run.edit.around_model, options, is_model_options=True
-    )
-    samples = executor(
-        guider, sigmas, extra_args | {"model_options": options}, run.tracker.watching(callback), noise, *rest
-    )
-    _record(log, run, control, len(sigmas) - 1)
-    if (used := control.method.strength) < asked - 0.005:
-        log.note(f"The seed's preview showed every concept, so the strength was reduced to {used:.2f}.")
-    return samples
-
-
-def _after_preview(control: Control, sampler: Any, seed: int, shape: Sequence[int]) -> Control:
-    peaks = control.previewed(seed, shape) if control.previewed and not control.hints.painted else None
-    if peaks is None or adds_noise(getattr(getattr(sampler, "sampler_function", None), "__name__", "")):
-        return control
-    return replace(control, method=control.method.after_preview(peaks))
-
-
-def _refines(guider: CFGGuider, sigmas: Tensor, noise: Tensor) -> bool:
-    """A later stage of KSampler (Advanced) starts as low, but adds no noise."""
-    settled = guider.inner_model.model_sampling.percent_to_sigma(SETTLED)
-    return bool(sigmas[0] < settled and noise.any())
-
-
-def _why_idle(run: ControlRun, refines: bool) -> str | None:
-    if not run.edit.placements:
-        return (
-            "the sampled prompt is not the parsed one. Connect the parser's positive output to the sampler, "
-            "without averaging it"
-        )
-    if refines:
-        return "at this denoise the run refines an image or a crop, whose layout is settled"
-    return None if run.steps else "no step of this run lies between start_percent and end_percent"
-
-
-def _record(log: RunLog, run: ControlRun, control: Control, steps: int) -> None:
-    if not run.edit.active:
-        log.warn("No control: the parsed prompt is not active between start_percent and end_percent.")
-        return
-    if not run.edit.edited:
-        log.warn("No control: this model computes attention in a way of its own, outside ComfyUI's hook.")
-        return
-    if not run.updates[0] and not control.hints.painted:
-        log.warn("No control: the run left the control's window before there was an image to segment.")
-        return
-    log.note(
-        f"Control ({control.method.name}) on {len(run.steps)} of {steps} steps. "
-        f"Masks updated {len(run.updates[0])} times, with {control.decoder.name}."
-    )
-    log.names = control.prompt.names
-    log.masks, log.updates = run.masks, list(filter(None, run.updates))
-    for masks in run.masks:
-        log.lines.extend(confusions(masks, log.names, control.hints))
-
-
-def _verdict(control: Control, latent: Tensor) -> Verdict:
-    return check(control.decoder(latent[None])[0], control.prompt.requirements, control.segmenter)

@@ -7,14 +7,16 @@ from typing import Any
 import torch
 from comfy.patcher_extension import WrapperExecutor
 from comfy.samplers import CFGGuider
+from comfy.sd import VAE
 from torch import Tensor
 from torch.nn import functional
 
-from ....pico_core.control.method import ControlMethod, Hints, nothing_seen
+from ....pico_core.checking.check import verdict_on
+from ....pico_core.control.method import ControlMethod, Hints, Observation, nothing_seen
 from ....pico_core.drawing.sheet import MaskUpdate
 from ....pico_core.drawing.thumbnails import thumbnails
 from ....pico_core.segmenting.segmenter import Segmenter
-from ..mask_tracker import MaskTracker
+from ..mask_tracker import ROUNDING, MaskTracker
 from ..models.decoders import Decoder
 from ..models.families import Transformer
 from ..text.conditioning import Entry
@@ -22,8 +24,8 @@ from ..text.prompt import ParsedPrompt
 from .edit import AttentionEdit
 from .weight_maps import WeightMaps
 
-# From a run's seed and latent shape, to how plainly its preview showed each concept.
-Previewed = Callable[[int, Sequence[int]], Sequence[float] | None]
+# From a run's seed and signature, to whether its preview passed the check. None if it had no preview.
+Foretold = Callable[[int, object], bool | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,7 @@ class Control:
     hints: Hints
     decoder: Decoder
     segmenter: Segmenter
-    previewed: Previewed | None
+    vae: VAE
 
 
 class ControlRun:
@@ -54,10 +56,12 @@ class ControlRun:
             guider,
             control.decoder,
             control.segmenter,
-            [concept.query for concept in concepts],
+            [*control.prompt.requirements.nouns, *(concept.query for concept in concepts)],
             [] if control.hints.is_painted.all() else method.update_sigmas(self.steps),
             method.segments_noisy_latent,
         )
+        self.satisfied = False  # An update found nothing wrong, and the control has let go for good.
+        self.steered: set[int] = set()  # the steps at which some weight was not 1
         self.edit = AttentionEdit(guider, control.prompt, control.transformer)
         self.updates: list[list[MaskUpdate]] = [[] for _ in range(latent_shape[0])]
         self._steer_by(nothing_seen(latent_shape[0], len(concepts), self._size))
@@ -71,20 +75,36 @@ class ControlRun:
         sigma: Tensor,
         *rest: Any,
     ) -> list[Tensor]:
-        in_window = self._covers(float(sigma[0]))
+        in_window = self._covers(float(sigma[0])) and not self.satisfied
         if in_window and (logits := self.tracker.update(x, sigma)) is not None:
-            self._steer_by(self._control.method.smoothed(self._logits, logits) if self.updates[0] else logits)
-            self._keep_thumbnails()
-        self.edit.aim(conds if in_window else [])
+            self._update(logits)
+        self.edit.aim(conds if in_window and not self.satisfied else [])
+        if in_window and self._acting and not self.satisfied:
+            self.steered.add(sum(step * ROUNDING >= float(sigma[0]) for step in self.steps))
         return executor(model, conds, x, sigma, *rest)
+
+    def _update(self, logits: Tensor) -> None:
+        control, concepts = self._control, len(self._control.prompt.concepts)
+        verdicts = (
+            verdict_on(image, control.prompt.requirements, seen, 0) for image, seen in self.tracker.seen
+        )
+        latest = Observation(
+            logits[:, -concepts:], torch.tensor([each.shortfalls(concepts) for each in verdicts])
+        )
+        self._steer_by(control.method.smoothed(self._seen, latest) if self.updates[0] else latest)
+        self._keep_thumbnails()
+        self.satisfied = control.method.heeds_the_check and not (
+            control.hints.painted or latest.shortfalls.any()
+        )
 
     def _covers(self, sigma: float) -> bool:
         start, end = self._window
         return end < sigma <= start
 
-    def _steer_by(self, logits: Tensor) -> None:
-        self._logits: Tensor = logits
-        self.masks, weights = self._control.method.steer(logits, self._control.hints)
+    def _steer_by(self, seen: Observation) -> None:
+        self._seen: Observation = seen
+        self.masks, weights = self._control.method.steer(seen, self._control.hints)
+        self._acting = bool((weights != 1).any())
         self.edit.maps = WeightMaps(weights, self._control.groups, self._size)
 
     def _keep_thumbnails(self) -> None:

@@ -16,7 +16,7 @@ Handler = Callable[[Tensor, Tensor, Tensor, Options], Tensor]
 
 
 def with_edit(
-    options: Options, unet: UNetModel, maps: WeightMaps, targets: Sequence[Target | None]
+    options: Options, unet: UNetModel, maps: WeightMaps, targets: Sequence[Target | None], keys: int
 ) -> Options:
     """A copy of the transformer options with the edit in every block. `targets` has one item a chunk.
 
@@ -27,7 +27,7 @@ def with_edit(
     plain = {(side, index): _plain for side, blocks in sides.items() for index in range(blocks)}
     replacements = options.get("patches_replace", {})
     handlers = plain | replacements.get("attn2", {})
-    edited = {block: partial(_edited, handler, maps, targets) for block, handler in handlers.items()}
+    edited = {block: partial(_edited, handler, maps, targets, keys) for block, handler in handlers.items()}
     return options | {"patches_replace": replacements | {"attn2": edited}}
 
 
@@ -41,6 +41,7 @@ def _edited(
     handler: Handler,
     maps: WeightMaps,
     targets: Sequence[Target | None],
+    keys: int,
     q: Tensor,
     k: Tensor,
     v: Tensor,
@@ -52,10 +53,10 @@ def _edited(
         if target is None:
             continue
         expected = maps.images * len(targets), grid[0] * grid[1]
-        if q.shape[:2] != expected or k.shape[1] % target.placement.context_length:
+        if q.shape[:2] != expected or k.shape[1] != keys:
             raise ValueError(
                 "PiCo Referring Mask Control: another patch has reshaped cross-attention. Expected "
-                f"{expected[0]} rows of {expected[1]} pixels and {target.placement.context_length} tokens, "
+                f"{expected[0]} rows of {expected[1]} pixels and {keys} tokens, "
                 f"but got {len(q)} rows of {q.shape[1]} and {k.shape[1]}. Attention Couple and NegPiP do "
                 "this: remove that patch or this control."
             )

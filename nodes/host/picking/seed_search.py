@@ -1,22 +1,19 @@
 """One search, from the scorer's inputs to its ranking."""
 
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from comfy.sd import VAE
+import comfy.utils
 
 from ....pico_core.picking.candidates import Candidates
-from ....pico_core.picking.methods import PickingMethod
-from ....pico_core.picking.ranking import PreviewedRun, Ranking, Scored
-from ....pico_core.picking.search import Scorer, ranked, scored_previews
-from ....pico_core.segmenting.segmenter import Segmenter
-from ..cost import EvaluationCounter
-from ..models.decoders import choose_decoder
-from ..noise import fitted
+from ....pico_core.picking.methods import MOST_RENDERS, PickingMethod
+from ....pico_core.picking.ranking import Ranking, Scored
+from ....pico_core.picking.search import ranked, scored_previews, until_passed
+from ..sampling.job import Job
+from ..sampling.renderer import Renderer
+from ..sampling.signature import Signature
 from ..text.conditioning import find_prompt
-from ..text.prompt import ParsedPrompt
-from ..wrappers import without_control
-from .previews import SamplerInputs, SeedPreviewer
+from .previews import SeedPreviewer
 
 
 class Picked(NamedTuple):
@@ -25,50 +22,42 @@ class Picked(NamedTuple):
 
 
 def pick(
-    inputs: SamplerInputs,
-    vae: VAE,
-    prompt: ParsedPrompt,
-    segmenter: Segmenter,
+    renderer: Renderer,
+    seeded: Callable[[int], Job],
     candidates: Candidates,
     method: PickingMethod,
-    tiny_decoder: bool,
+    stop_early: bool,
 ) -> Picked:
-    if not prompt.concepts:
+    seeds, wanted, job = candidates.seeds, candidates.wanted, renderer.job
+    if not renderer.prompt.concepts:
         return Picked(
-            Ranking(list(map(Scored, candidates.seeds)), candidates.wanted),
-            [f"No search: the prompt has no concepts. Seed {candidates.seeds[0]} is used as given."],
+            Ranking(list(map(Scored, seeds)), wanted),
+            [f"No search: the prompt has no concepts. Seed {seeds[0]} is used as given."],
         )
-    model = without_control(inputs.model)
-    counter = EvaluationCounter(model)
-    inputs = replace(inputs, model=model, latent=fitted(inputs.latent, model))
-    decoder = choose_decoder(model, vae, tiny_decoder and method.allows_tiny_decoder)
-    previewer = SeedPreviewer(inputs, prompt, decoder, method, len(candidates.seeds))
-    entries = ranked(scored_previews(candidates.seeds, previewer, scorer_for(prompt, segmenter, method)))
-    run = PreviewedRun(tuple(inputs.latent["samples"].shape[1:]))
-    heading = (
-        f"Ranked {len(entries)} seeds ({method.name}) in {counter.evaluations} model evaluations, "
-        f"decoding with {decoder.name}."
-    )
-    return Picked(
-        Ranking(entries, candidates.wanted, run, counter.evaluations), [heading, *_cautions(inputs, prompt)]
-    )
+    previewer, stops = SeedPreviewer(renderer, method, seeded), stop_early and method.stops_early
+    affordable = max(MOST_RENDERS * job.steps // len(previewer.plan.steps), 1) * wanted
+    most = min(len(seeds), affordable) if stops else len(seeds)
+    progress = comfy.utils.ProgressBar(most)
 
+    def previews() -> Iterator[Scored]:
+        for entry in scored_previews(seeds, previewer, previewer.scorer):
+            progress.update(1)
+            yield entry
 
-def scorer_for(prompt: ParsedPrompt, segmenter: Segmenter, method: PickingMethod) -> Scorer:
-    return Scorer(method, segmenter, prompt.text, prompt.concepts, prompt.apart)
-
-
-def _cautions(inputs: SamplerInputs, prompt: ParsedPrompt) -> list[str]:
-    cautions = []
-    if not any(find_prompt(context, prompt) for context, _ in inputs.positive):
-        cautions.append(
+    scored = ranked(previews(), until_passed(wanted if stops else most, most))
+    progress.update_absolute(most)
+    foretold = None if previewer.plan.of else Signature(seeded(seeds[0]))
+    entries = [*scored, *map(Scored, seeds[len(scored) :])]
+    ranking = Ranking(entries, wanted, tuple(job.latent.shape[1:]), foretold, renderer.evaluations)
+    passed = sum(entry.passed for entry in scored)
+    notes = [
+        f"Previewed {len(scored)} of {len(seeds)} seeds ({method.name}), and {passed} passed. "
+        f"That took {renderer.evaluations} model evaluations, decoding with {renderer.preview_decoder.name}."
+    ]
+    if unseeable := sorted(renderer.unseeable):
+        notes.append(f"Not scored, as the segmenter does not find them even alone: {', '.join(unseeable)}.")
+    if not any(find_prompt(context, renderer.prompt) for context, _ in job.positive):
+        notes.append(
             "The previewed prompt is not the parsed one: the seeds were scored for the parser's concepts."
         )
-    if not inputs.negative and inputs.cfg != 1:
-        cautions.append(f"No negative is connected, so the previews ran at cfg 1, not {inputs.cfg:g}.")
-    if len(inputs.latent["samples"]) > 1:
-        cautions.append(
-            "The seeds were scored on the first latent of the batch. The ranking and noise outputs give each "
-            "image a ranked seed. The seed output serves only the first."
-        )
-    return cautions
+    return Picked(ranking, notes)

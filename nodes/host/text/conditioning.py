@@ -12,6 +12,7 @@ from .prompt import ParsedPrompt
 
 Conditioning = list[list[Any]]
 Entry = Mapping[str, Any]  # one conditioning entry, as the sampler holds it
+PER_IMAGE = ("mask", "concat_mask", "concat_latent_image")
 
 
 @dataclass(frozen=True)
@@ -72,19 +73,37 @@ def encode(clip: CLIP, text: str) -> Conditioning:
     return clip.encode_from_tokens_scheduled(clip.tokenize(text))
 
 
-def with_text(conditioning: Conditioning, text: str, prompt: ParsedPrompt) -> Conditioning:
-    """The same ControlNets, areas and ranges, for another text."""
-    context, extras = encode(prompt.clip, text)[0]
-    return [[context, options | extras] for _, options in conditioning]
-
-
-def varies_across_batch(latent: Mapping[str, Any], conditioning: Conditioning) -> bool:
-    """Whether a mask, a ControlNet's hint or an inpainting image would differ between a batch's rows."""
-    rows = [latent.get("noise_mask")]
+def with_text(conditioning: Conditioning, text: str, clip: CLIP) -> Conditioning:
+    """The same ControlNets, areas and ranges, for another text. A scheduled CLIP encodes each range."""
+    encoded = encode(clip, text)
+    by_start = {extras.get("clip_start_percent"): (context, extras) for context, extras in encoded}
+    entries = []
     for _, options in conditioning:
-        rows += [options.get(name) for name in ("mask", "concat_mask", "concat_latent_image")]
-        control = options.get("control")
-        while control:
-            rows.append(control.cond_hint_original)
-            control = control.previous_controlnet
-    return any(tensor is not None and tensor.ndim > 2 and len(tensor) > 1 for tensor in rows)
+        context, extras = by_start.get(options.get("clip_start_percent"), encoded[0])
+        entries.append(
+            [context, {name: options[name] for name in options.keys() - {"attention_mask"}} | extras]
+        )
+    return entries
+
+
+def row_of(tensor: Tensor, index: int) -> Tensor:
+    """ComfyUI repeats a short batch of masks or hints."""
+    return tensor[index % len(tensor), None] if tensor.ndim > 2 else tensor
+
+
+def for_row(entry: Entry, index: int) -> Entry:
+    """An entry as it applies to one image of a batch."""
+
+    changes = {name: row_of(entry[name], index) for name in PER_IMAGE if entry.get(name) is not None}
+    if entry.get("control"):
+        changes["control"] = _control_for_row(entry["control"], index)
+    return {**entry, **changes}
+
+
+def _control_for_row(control: Any, index: int) -> Any:
+    earlier = control.previous_controlnet and _control_for_row(control.previous_controlnet, index)
+    if len(control.cond_hint_original) == 1 and earlier is control.previous_controlnet:
+        return control
+    copied = control.copy().set_previous_controlnet(earlier)
+    copied.cond_hint_original = row_of(control.cond_hint_original, index)
+    return copied

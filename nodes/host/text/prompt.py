@@ -12,7 +12,6 @@ from ....pico_core.concepts import Concept, index_of
 from ....pico_core.parsing.choice import Choice
 from ....pico_core.parsing.parser import Parse
 from ....pico_core.parsing.syntax import read_prompt
-from ....pico_core.picking.fusion import Pair, listed_pairs
 
 
 @dataclass(frozen=True)
@@ -43,10 +42,6 @@ class ParsedPrompt:
     @cached_property
     def requirements(self) -> Requirements:
         return requirements_of(self.concepts, self.choice.positions, self.parse.prompt.readable)
-
-    @property
-    def apart(self) -> list[Pair]:
-        return listed_pairs(self.concepts, self.parse.prompt.readable)
 
     @property
     def names(self) -> list[str]:

@@ -1,0 +1,1 @@
+"""PiCo Auto, attached to whichever node samples with its model."""

@@ -1,0 +1,1 @@
+"""Repair with the user's own model."""

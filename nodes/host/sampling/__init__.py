@@ -1,0 +1,1 @@
+"""Running ComfyUI's samplers, and counting what that costs."""

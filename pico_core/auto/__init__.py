@@ -1,0 +1,1 @@
+"""The policy over the stages: what to try on a wrong image, and what to keep."""

@@ -1,0 +1,79 @@
+"""A thing cut out of an image, to paste into another place.
+
+Images are [height, width, 3] in 0..1, and masks are [height, width].
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from scipy import ndimage
+from torch import Tensor
+from torch.nn import functional
+
+from .colour import to_lab
+
+SLACK = 0.15  # of a thing's size: how far its true outline may lie from the segmenter's
+SAMPLES = 128
+
+
+class Cutout(NamedTuple):
+    pixels: Tensor  # [height, width, 3]
+    mask: Tensor  # [height, width]
+    centre: tuple[float, float]  # where it stood, across and down, in shares of the image
+
+    @classmethod
+    def of(cls, image: Tensor, rough_mask: Tensor, ignored: Tensor | None = None) -> "Cutout":
+        mask = matte(image, resized(rough_mask, image.shape[:2]), ignored)
+        (top, left), (bottom, right) = (ends.tolist() for ends in mask.nonzero().aminmax(dim=0))
+        box = slice(top, bottom + 1), slice(left, right + 1)
+        centre = (left + right + 1) / 2 / mask.shape[1], (top + bottom + 1) / 2 / mask.shape[0]
+        return cls(image[box].clone(), mask[box], centre)
+
+    def box_in(self, size: Sequence[int]) -> tuple[slice, ...]:
+        """Its rows and columns in an image of that size, moved inside if need be."""
+        ends = zip(self.centre[::-1], self.mask.shape, size, strict=True)
+        starts = [min(max(round(centre * whole - own / 2), 0), whole - own) for centre, own, whole in ends]
+        return tuple(slice(start, start + own) for start, own in zip(starts, self.mask.shape, strict=True))
+
+    def scaled(self, scale: float) -> "Cutout":
+        size = tuple(max(round(side * scale), 1) for side in self.mask.shape)
+        pixels = functional.interpolate(
+            self.pixels.movedim(-1, 0)[None], size, mode="bilinear", antialias=True
+        )
+        return self._replace(pixels=pixels[0].movedim(0, -1), mask=resized(self.mask, size))
+
+
+def resized(mask: Tensor, size: Sequence[int]) -> Tensor:
+    return functional.interpolate(mask[None, None].float(), tuple(size), mode="bilinear")[0, 0] > 0.5
+
+
+def distance_from(mask: Tensor) -> Tensor:
+    """In pixels, and 0 inside."""
+    return torch.from_numpy(ndimage.distance_transform_edt(~mask.numpy())).float()
+
+
+def grown(mask: Tensor, share: float = SLACK) -> Tensor:
+    """By a share of its own size."""
+    return distance_from(mask) <= share * mask.sum() ** 0.5
+
+
+def matte(image: Tensor, mask: Tensor, ignored: Tensor | None = None) -> Tensor:
+    """A tighter mask. Near the outline, each pixel goes with the inside or the outside, by its colour.
+
+    `ignored` masks other things, which may have its colour.
+    """
+    slack, depth, away = SLACK * mask.sum() ** 0.5, distance_from(~mask), distance_from(mask)
+    inside, outside = depth > min(2 * slack, depth.max() / 2), (away > slack) & (away <= 2 * slack)
+    if ignored is not None:
+        outside, away = outside & ~ignored, away.masked_fill(ignored & ~mask, torch.inf)
+    if not outside.any():
+        return mask
+    doubtful = ~inside & (away <= slack)
+    colours = to_lab(image[doubtful])
+    to_inside, to_outside = (
+        torch.cdist(colours, to_lab(image[known][:: max(int(known.sum()) // SAMPLES, 1)])).amin(dim=1)
+        for known in (inside, outside)
+    )
+    tight = inside.masked_scatter(doubtful, to_inside < to_outside)
+    return torch.from_numpy(ndimage.binary_fill_holes(ndimage.binary_propagation(inside, mask=tight)))
