@@ -3,7 +3,7 @@
 from comfy_api.latest import io, ui
 
 from ..pico_core.roles.check import check_roles
-from ..pico_core.roles.fit import load_fit
+from ..pico_core.roles.study.fit import load_fit
 from ..pico_core.roles.table import Table
 from . import inputs, sockets
 from .host.roles import files as role_files

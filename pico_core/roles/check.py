@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from ..parsing.parser import Parse
-from .fit import Fit
 from .reversal import reverse
 from .risk import Evidence, Order, Risk, weigh
+from .study.fit import Fit
 from .table import Counts, Table
 from .triads import Triad, triad_of
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from tqdm import tqdm
 
 from . import table as tables
-from .counting import MOST_WORKERS, Progress, available_cores, count_batches
-from .sources import ANY_KIND, KINDS, Sources, check_distinct
+from .captions.counting import MOST_WORKERS, Progress, available_cores, count_batches
+from .captions.sources import ANY_KIND, KINDS, Sources, check_distinct
 from .storage import write_atomically
 
 
@@ -48,7 +48,7 @@ def merge(options: argparse.Namespace) -> str:
 
 
 def prompts(options: argparse.Namespace) -> str:
-    from .prompts import choose_defaults, rating_sheet
+    from .study.prompts import choose_defaults, rating_sheet
 
     if options.out.exists():
         raise ValueError(f"{options.out} exists and may hold ratings. Delete it, or choose another name.")
@@ -59,10 +59,10 @@ def prompts(options: argparse.Namespace) -> str:
 
 
 def fit(options: argparse.Namespace) -> str:
-    from .fit import fit_partitions, save_fit
-    from .plot import draw
-    from .ratings import read_ratings
-    from .regression import Observation, alignment_of, partition_of
+    from .study.fit import fit_partitions, save_fit
+    from .study.plot import draw
+    from .study.ratings import read_ratings
+    from .study.regression import Observation, alignment_of, partition_of
 
     plot = options.out.with_name(f"{options.out.name}.png")
     table = tables.load_table(options.table)

@@ -9,8 +9,8 @@ import pyarrow
 import pytest
 from pyarrow import parquet
 
-from pico.pico_core.roles import counting
-from pico.pico_core.roles.sources import Batch
+from pico.pico_core.roles.captions import counting
+from pico.pico_core.roles.captions.sources import Batch
 from pico.pico_core.roles.table import load_table
 from pico.pico_core.roles.triads import Triad
 from pico.tools.environment import ROOT

@@ -9,10 +9,10 @@ import pytest
 import statsmodels.api as sm
 from PIL import Image
 
-from pico.pico_core.roles.fit import fit_partitions, load_fit, save_fit
-from pico.pico_core.roles.prompts import study_prompt
-from pico.pico_core.roles.ratings import read_ratings
-from pico.pico_core.roles.regression import Observation, regress
+from pico.pico_core.roles.study.fit import fit_partitions, load_fit, save_fit
+from pico.pico_core.roles.study.prompts import study_prompt
+from pico.pico_core.roles.study.ratings import read_ratings
+from pico.pico_core.roles.study.regression import Observation, regress
 from pico.pico_core.roles.table import SHIPPED, Counts, Table, load_table, save_table
 from pico.pico_core.roles.triads import Triad, caption_triads
 

@@ -3,7 +3,7 @@ import random
 import pytest
 import torch
 
-from pico.pico_core.roles.counting import count_captions
+from pico.pico_core.roles.captions.counting import count_captions
 from pico.pico_core.roles.triads import Triad
 from pico.tools.miniature.painting import paint
 from pico.tools.roles import training, world

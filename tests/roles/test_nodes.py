@@ -11,8 +11,8 @@ from pico.nodes.count_captions import CountCaptions
 from pico.nodes.extension import NODES
 from pico.nodes.host.roles import files as role_files
 from pico.nodes.role_check import RoleCheck
-from pico.pico_core.roles.fit import fit_partitions, save_fit
-from pico.pico_core.roles.regression import Observation
+from pico.pico_core.roles.study.fit import fit_partitions, save_fit
+from pico.pico_core.roles.study.regression import Observation
 from pico.pico_core.roles.table import Counts, load_table
 from pico.pico_core.roles.triads import Triad
 

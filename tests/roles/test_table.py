@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pico.pico_core.roles.counting import count_captions
+from pico.pico_core.roles.captions.counting import count_captions
 from pico.pico_core.roles.table import SHIPPED, Counts, Table, load_table, merge, save_table, serialise
 from pico.pico_core.roles.triads import Triad, caption_triads
 

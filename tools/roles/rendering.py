@@ -10,7 +10,7 @@ from torch import Tensor
 from ...nodes.host.models.clipseg import ClipSegSegmenter
 from ...nodes.host.noise import noise_of_each
 from ...nodes.host.text.conditioning import Conditioning
-from ...pico_core.roles.prompts import study_prompt
+from ...pico_core.roles.study.prompts import study_prompt
 from ...pico_core.roles.triads import Triad
 from ..harness.rig import Rig
 from ..miniature import files

@@ -7,9 +7,9 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ...pico_core.roles import command
-from ...pico_core.roles.prompts import RATERS
-from ...pico_core.roles.regression import partition_of
 from ...pico_core.roles.risk import weigh
+from ...pico_core.roles.study.prompts import RATERS
+from ...pico_core.roles.study.regression import partition_of
 from ...pico_core.roles.table import load_table
 from ...pico_core.roles.triads import Triad
 from ..harness.rig import Rig

@@ -12,7 +12,7 @@ import comfy.utils
 import folder_paths
 
 from ....pico_core import roles
-from ....pico_core.roles.sources import Sources, check_distinct
+from ....pico_core.roles.captions.sources import Sources, check_distinct
 from ....pico_core.roles.table import Table, load_table, merge
 from .files import stamp
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from .sheets import plain, read_sheet
+from ..spreadsheets import plain, read_sheet
 
 USUAL_COLUMNS = ("caption", "captions", "text", "prompt")  # LAION's is TEXT or caption
 

@@ -10,9 +10,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy import stats
 
+from ..table import Counts
 from .fit import Fit
 from .regression import ALL, PARTITIONS, SUCCESS, Observation, Regression, in_partition, terms_of
-from .table import Counts
 
 
 def draw(fit: Fit, observations: Sequence[Observation]) -> bytes:

@@ -6,10 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from .readers import naming, open_text
-from .sheets import read_sheet
-from .table import Table
-from .triads import Triad, noun_lemma, verb_lemma
+from ..captions.readers import naming, open_text
+from ..spreadsheets import read_sheet
+from ..table import Table
+from ..triads import Triad, noun_lemma, verb_lemma
 
 RATING_COLUMN = re.compile(r"rating_?\d*")
 NOT_RATED = ("", "-", "na", "n/a", "#n/a", "nan", "null")

@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import zip_longest
 
-from .table import Table
-from .triads import Triad, gerund
+from ..table import Table
+from ..triads import Triad, gerund
 
 RATERS = 5
 VOWEL_SOUND = re.compile(r"(?!uni|us[eu]|ut|uk|eu|ewe|one)[aeiou]|hour|heir")

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from itertools import islice
 
+from ..table import Table, merge
+from ..triads import Triad, caption_triads
 from .sources import Batch
-from .table import Table, merge
-from .triads import Triad, caption_triads
 
 SERIAL_BATCHES = 2  # A LoRA's captions are counted sooner than workers start.
 MOST_WORKERS = 32  # One reader feeds about this many.

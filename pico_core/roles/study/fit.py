@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..storage import Format, write_atomically
+from ..table import Counts
 from .regression import (
     ALL,
     INTERCEPT,
@@ -17,8 +19,6 @@ from .regression import (
     partition_of,
     regress,
 )
-from .storage import Format, write_atomically
-from .table import Counts
 
 FORMAT = Format("pico-role-fit", version=1, called="fit")
 TERMS = (INTERCEPT, *Counts._fields)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .table import Counts
+from ..table import Counts
 
 SUCCESS = 0.75
 INTERCEPT = "intercept"

@@ -1,0 +1,1 @@
+"""From caption files to a table of counts."""
