@@ -1,13 +1,15 @@
 """Says whether the prompt's roles go against those of the training captions."""
 
-from comfy_api.latest import io, ui
+from comfy_api.latest import io
 
+from ..pico_core.roles.advice import advise, describe_counts
 from ..pico_core.roles.check import check_roles
 from ..pico_core.roles.study.fit import load_fit
 from ..pico_core.roles.table import Table
 from . import inputs, sockets
 from .host.roles import files as role_files
 from .host.roles.negative import UNTIL, negative_for
+from .host.roles.panel import Panel
 from .host.text.conditioning import encode
 from .host.text.prompt import ParsedPrompt
 
@@ -21,6 +23,7 @@ class RoleCheck(io.ComfyNode):
             category=sockets.CATEGORY,
             description='Warns of prompts like "a ball chasing a dog", whose roles training captions seldom '
             "have, and steers away from the usual order.",
+            has_intermediate_output=True,
             inputs=[
                 inputs.concepts(),
                 io.Combo.Input(
@@ -55,11 +58,12 @@ class RoleCheck(io.ComfyNode):
                     0,
                     1,
                     0.05,
-                    "For this share of the run, a risky prompt's reverse joins the negative. 0: never.",
+                    "At high risk, the reversed clause joins the negative for this share of the run. "
+                    "0 turns that off.",
                 ),
             ],
             outputs=[
-                io.String.Output("report", tooltip="Each triad's seven counts, its risk and the reasons."),
+                io.String.Output("report", tooltip="The risk, why, what was done and what to try."),
                 io.String.Output("risk", tooltip="The highest: none, low, unknown, medium or high."),
                 io.String.Output(
                     "reversed_prompt", tooltip="Subject and object exchanged. Empty if there are none."
@@ -68,7 +72,7 @@ class RoleCheck(io.ComfyNode):
                 io.Conditioning.Output(
                     "negative",
                     tooltip="For the sampler and the scorer: negative_prompt, joined in the first steps by "
-                    "the reversed prompt if the risk is medium or high.",
+                    "the reversed clause if the risk is high.",
                 ),
             ],
         )
@@ -90,9 +94,12 @@ class RoleCheck(io.ComfyNode):
     ) -> io.NodeOutput:
         name, counted = ("the counts input", counts) if counts else (table, role_files.open_table(table))
         fitted = None if fit == role_files.NO_FIT else load_fit(role_files.locate(fit, role_files.fits()))
-        check = check_roles(concepts.parse, counted, name, fitted)
-        negative, note = negative_for(check, concepts.clip, negative_prompt, reverse_until)
-        report, reverse = f"{check.report}\n{note}", encode(concepts.clip, check.reversed_prompt)
+        check = check_roles(concepts.parse, counted, fitted)
+        negative, action = negative_for(check, concepts.clip, negative_prompt, reverse_until)
+        figures = [line for finding in check.findings for line in describe_counts(finding)]
+        source = [f"Counted in {name}: {counted.summary()}", *sorted(counted.credits)]
+        panel = Panel(advise(check, action), {"Counts": [*figures, *source]})
+        reverse = encode(concepts.clip, check.reversed_prompt)
         return io.NodeOutput(
-            report, check.risk.value, check.reversed_prompt, reverse, negative, ui=ui.PreviewText(report)
+            panel.report, check.risk.value, check.reversed_prompt, reverse, negative, ui=panel.as_ui()
         )

@@ -5,21 +5,25 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
 from . import table as tables
-from .captions.counting import MOST_WORKERS, Progress, available_cores, count_batches
+from .captions.cluster import on_cluster
+from .captions.counting import Mapper, Progress, count_sources
+from .captions.processes import MOST_WORKERS, available_cores, in_processes
 from .captions.sources import ANY_KIND, KINDS, Sources, check_distinct
-from .storage import write_atomically
+from .extras import MissingExtra, needing
+from .storage import check_writable, numbered, write_atomically
 
 
 def main(arguments: list[str], program: str | None = None) -> int:
     options = _parser(program).parse_args(arguments)
     try:
         print(options.run(options))
-    except (OSError, ValueError) as error:
+    except (ImportError, OSError, ValueError) as error:
         print(error, file=sys.stderr)
         return 1
     except KeyboardInterrupt:
@@ -28,23 +32,20 @@ def main(arguments: list[str], program: str | None = None) -> int:
 
 
 def count(options: argparse.Namespace) -> str:
-    check_distinct(options.sources)
-    tables.FORMAT.check_replaceable(options.out)  # before hours of counting
-    options.out.parent.mkdir(parents=True, exist_ok=True)
+    sources = Sources(options.sources, options.column.strip(), options.kind)
+    _check_output(options.out)
+    if options.out.exists() and not _may_replace(options, sources.tables):
+        print(f"{options.out} exists. If the counts differ it will be kept: see --replace.", file=sys.stderr)
     with _progress(options.progress) as on_progress:
-        batches = Sources(options.sources, options.column, options.kind).batches()
-        table = count_batches(batches, options.workers, on_progress)
-    if not table.captions:
-        raise ValueError("There is nothing to count: every caption is empty or past the parser's limits.")
-    tables.save_table(replace(table, credits=frozenset(options.credit)), options.out)
-    return f"{table.summary()} Saved as {options.out}."
+        table = count_sources(sources, _mapper(options), on_progress)
+    table = replace(table, credits=table.credits.union(options.credit))
+    return _save(table, options, sources.tables, sources.remarks.lines())
 
 
 def merge(options: argparse.Namespace) -> str:
     check_distinct(options.tables)
-    table = tables.merge(map(tables.load_table, options.tables))
-    tables.save_table(table, options.out)
-    return f"{table.summary()} Saved as {options.out}."
+    _check_output(options.out)
+    return _save(tables.merge(map(tables.load_table, options.tables)), options, options.tables, [])
 
 
 def prompts(options: argparse.Namespace) -> str:
@@ -60,22 +61,60 @@ def prompts(options: argparse.Namespace) -> str:
 
 def fit(options: argparse.Namespace) -> str:
     from .study.fit import fit_partitions, save_fit
-    from .study.plot import draw
     from .study.ratings import read_ratings
     from .study.regression import Observation, alignment_of, partition_of
 
-    plot = options.out.with_name(f"{options.out.name}.png")
     table = tables.load_table(options.table)
     ratings = read_ratings(options.ratings, table)
     observations = [Observation(table.counts(triad), alignment_of(score)) for triad, score in ratings.scores]
     fitted = fit_partitions(observations, table.fingerprint)
     save_fit(fitted, options.out)
-    write_atomically(plot, draw(fitted, observations))
+    plot = options.out.with_name(f"{options.out.name}.png")
+    try:
+        with needing("matplotlib", "The plot"):
+            from .study.plot import draw
+    except MissingExtra as error:
+        plot.unlink(missing_ok=True)  # It would show an earlier fit.
+        saved = f"Saved as {options.out}, with no plot. {error}"
+    else:
+        write_atomically(plot, draw(fitted, observations))
+        saved = f"Saved as {options.out} and {plot}."
     outside = sum(partition_of(each.counts) is None for each in observations)
     return (
-        f"{fitted.report()}\n\nRows with no rating: {ratings.unrated:,}. Ratings of unseen or tied triads, "
-        f"which are in none of the four partitions: {outside:,}.\nSaved as {options.out} and {plot}."
+        f"{fitted.report()}\n\nColumns read as ratings: {', '.join(ratings.columns)}. "
+        f"Columns not read: {', '.join(ratings.unread) or 'none'}.\n"
+        f"Rows with no rating: {ratings.unrated:,}. Ratings of unseen or tied triads, "
+        f"which are in none of the four partitions: {outside:,}.\n{saved}"
     )
+
+
+def _mapper(options: argparse.Namespace) -> Mapper:
+    if options.scheduler is None:
+        return partial(in_processes, workers=options.workers)
+    return partial(on_cluster, address=options.scheduler)
+
+
+def _check_output(file: Path) -> None:
+    """Before hours of counting."""
+    tables.FORMAT.check_replaceable(file)
+    check_writable(file.parent)
+
+
+def _may_replace(options: argparse.Namespace, added: list[Path]) -> bool:
+    """A table that was added to the result loses nothing by being replaced."""
+    return options.replace or options.out.resolve() in map(Path.resolve, added)
+
+
+def _save(table: tables.Table, options: argparse.Namespace, added: list[Path], remarks: list[str]) -> str:
+    content, file = tables.serialise(table), options.out
+    if not _may_replace(options, added):
+        file = next(each for each in numbered(file) if not each.exists() or each.read_bytes() == content)
+    tables.FORMAT.check_replaceable(file)
+    write_atomically(file, content)
+    report = "\n".join([f"{table.summary()} Saved as {file}.", *remarks])
+    if file != options.out:  # An error, or a script would go on to use the old table.
+        raise ValueError(f"{report}\n{options.out} is a different table and was kept. --replace replaces it.")
+    return report
 
 
 @contextmanager
@@ -107,12 +146,18 @@ def _parser(program: str | None) -> argparse.ArgumentParser:
     fitter = actions.add_parser("fit", help="fit the study's regression to a sheet of ratings, and plot it")
 
     counter.add_argument(
-        "sources", type=Path, nargs="+", help="folders; CSV, JSON Lines, Parquet or .txt files"
+        "sources", type=Path, nargs="+", help="folders; CSV, JSON, Parquet or .txt files; tables to add"
     )
-    counter.add_argument("--column", default="", help="default: caption, captions, text or prompt")
+    counter.add_argument(
+        "--column",
+        default="",
+        help="a name, or a number if there is no header; default: caption, text or prompt",
+    )
     counter.add_argument("--kind", choices=KINDS, default=ANY_KIND, help="which files of a folder to read")
     counter.add_argument("--credit", action="append", default=[], help="whose captions; kept in the table")
-    counter.add_argument(
+    where = counter.add_mutually_exclusive_group()
+    where.add_argument("--scheduler", metavar="ADDRESS", help="count on this Dask cluster")
+    where.add_argument(
         "--workers",
         type=lambda text: min(_positive(text), MOST_WORKERS),
         default=available_cores(),
@@ -123,6 +168,8 @@ def _parser(program: str | None) -> argparse.ArgumentParser:
     writer.add_argument("--pairs", type=_positive, default=100, help="at most this many; default: 100")
     writer.add_argument("--seed", type=int, default=0)
     fitter.add_argument("ratings", type=Path, help="CSV with subject, verb, object and ratings from 1 to 5")
+    for action in (counter, merger):
+        action.add_argument("--replace", action="store_true", help="replace a different table at --out")
     for action in (writer, fitter):
         action.add_argument("--table", type=Path, default=tables.SHIPPED, help="default: the shipped table")
     for action, run, output in (

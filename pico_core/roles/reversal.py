@@ -1,4 +1,4 @@
-"""The reversed prompt: subject and object change places, and all else stays as typed."""
+"""A prompt or a clause in which subject and object have changed places."""
 
 import re
 from collections.abc import Sequence
@@ -7,9 +7,13 @@ from itertools import pairwise
 from ..concepts import Relation, Span
 from ..parsing import builtin
 from ..parsing.asides.sentences import scene_text
+from ..parsing.categories import Category
+from ..parsing.lexicon import look_up
+from ..parsing.nouns import sense_of_noun, without_count
 from ..parsing.syntax import Prompt
 from ..parsing.vocabulary.grammar import DETERMINERS, NUMERALS
 from ..parsing.words import split_words
+from .triads import gerund, with_article
 
 BRACKET = re.compile(r"(?<!\\)[()]")
 CLOSING = re.compile(r"\s*(?::\s*-?[\d.]+\s*)?\)")
@@ -17,7 +21,7 @@ OPENING = re.compile(r"(?<!\\)\(\s*$")
 
 
 def reverse(prompt: Prompt, relations: Sequence[Relation]) -> str:
-    """Of relations that share a noun, only the first is turned round."""
+    """All else stays as typed. Of relations that share a noun, only the first is turned round."""
     phrases = _noun_phrases(prompt)
     moves: dict[Span, Span] = {}
     for relation in relations:
@@ -30,6 +34,17 @@ def reverse(prompt: Prompt, relations: Sequence[Relation]) -> str:
     for (start, end), source in sorted(moves.items(), reverse=True):
         text = text[:start] + _fitted(prompt.typed[slice(*source)], prompt.typed[start:end]) + text[end:]
     return text
+
+
+def bare_clause(agent: str, verb: str, patient: str) -> str:
+    """With no attributes or style, which a negative would take out of the picture."""
+    return f"{_indefinite(agent)} {gerund(verb)} {_indefinite(patient)}"
+
+
+def _indefinite(noun: str) -> str:
+    noun, sense = without_count(noun), sense_of_noun(noun)
+    is_uncounted = sense is None or sense.category is Category.MATERIAL  # "tennis", "snow"
+    return noun if is_uncounted or look_up(noun).is_plural else with_article(noun)
 
 
 def _noun_phrases(prompt: Prompt) -> dict[Span, Span]:

@@ -4,20 +4,12 @@ The study's thresholds belong to LAION. These rules compare a table's counts onl
 hold at any size, and they answer "unknown" when chance could explain the counts.
 """
 
-from enum import Enum
-from typing import NamedTuple
+from enum import Enum, auto
 
 from .table import Counts
 
 SIGNIFICANCE = 0.05  # 5 captions against none is the least that passes
-ATYPICAL_SHARE = 0.25  # A word is out of its role if it has that role in fewer of its uses.
-
-
-class Order(str, Enum):
-    DEFAULT = "default"
-    FLIPPED = "flipped"
-    TIED = "tied"
-    UNSEEN = "unseen"
+ATYPICAL_SHARE = 0.25  # A word seldom acts if it is the subject in fewer of its uses.
 
 
 class Risk(str, Enum):
@@ -34,38 +26,40 @@ class Risk(str, Enum):
         return list(Risk).index(self)
 
 
-class Evidence(NamedTuple):
-    order: Order
-    is_order_clear: bool
-    is_familiar: bool  # the triad itself is seen often enough to count
-    has_atypical_subject: bool
-    has_atypical_object: bool
+class Evidence(Enum):
+    USUAL_ORDER = auto()
+    REVERSE_IS_USUAL = auto()
+    BOTH_ORDERS = auto()
+    SELDOM_ACTS_AND_SEEN_REVERSED = auto()
+    SELDOM_ACTS = auto()
+    TOO_FEW = auto()
 
     @property
     def risk(self) -> Risk:
-        if self.is_order_clear:
-            return Risk.LOW if self.order is Order.DEFAULT else Risk.HIGH
-        if self.is_familiar:  # and so is its reverse
-            return Risk.MEDIUM
-        if self.has_atypical_subject:
-            return Risk.HIGH
-        return Risk.MEDIUM if self.has_atypical_object else Risk.UNKNOWN
+        return RISKS[self]
+
+
+RISKS = {
+    Evidence.USUAL_ORDER: Risk.LOW,
+    Evidence.REVERSE_IS_USUAL: Risk.HIGH,
+    Evidence.BOTH_ORDERS: Risk.MEDIUM,
+    Evidence.SELDOM_ACTS_AND_SEEN_REVERSED: Risk.HIGH,
+    Evidence.SELDOM_ACTS: Risk.MEDIUM,
+    Evidence.TOO_FEW: Risk.UNKNOWN,
+}
 
 
 def weigh(counts: Counts) -> Evidence:
-    return Evidence(
-        order=order_of(counts),
-        is_order_clear=_is_below(min(counts.SVO, counts.OVS), max(counts.SVO, counts.OVS), share=0.5),
-        is_familiar=_is_below(0, counts.SVO, share=0.5),
-        has_atypical_subject=_is_below(counts.Sxx, counts.xxS, ATYPICAL_SHARE),
-        has_atypical_object=_is_below(counts.xxO, counts.Oxx, ATYPICAL_SHARE),
-    )
-
-
-def order_of(counts: Counts) -> Order:
-    if counts.SVO == counts.OVS:
-        return Order.TIED if counts.SVO else Order.UNSEEN
-    return Order.DEFAULT if counts.SVO > counts.OVS else Order.FLIPPED
+    """The object's usual role is no evidence: captions make people the subject of nearly everything."""
+    if _is_below(counts.OVS, counts.SVO, share=0.5):
+        return Evidence.USUAL_ORDER
+    if _is_below(counts.SVO, counts.OVS, share=0.5):
+        return Evidence.REVERSE_IS_USUAL
+    if _is_below(0, counts.SVO, share=0.5):  # This order is familiar, and the reverse about as common.
+        return Evidence.BOTH_ORDERS
+    if _is_below(counts.Sxx, counts.xxS, ATYPICAL_SHARE):
+        return Evidence.SELDOM_ACTS_AND_SEEN_REVERSED if counts.OVS > counts.SVO else Evidence.SELDOM_ACTS
+    return Evidence.TOO_FEW
 
 
 def _is_below(count: int, other: int, share: float) -> bool:

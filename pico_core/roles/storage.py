@@ -1,15 +1,55 @@
-"""Files that are written whole or not at all, and JSON files that say what they are."""
+"""Reading files, writing them whole or not at all, and JSON files that say what they are."""
 
 import json
 import os
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TextIO
+
+
+@contextmanager
+def naming(file: Path) -> Iterator[None]:
+    """Puts the file's name on whatever goes wrong while it is read."""
+    try:
+        yield
+    except UnicodeDecodeError as error:
+        raise ValueError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
+    except ValueError as error:
+        raise ValueError(f"{file}: {error}") from error
+
+
+def open_text(file: Path) -> TextIO:
+    return file.open(encoding="utf-8-sig", newline="")
+
+
+def numbered(file: Path) -> Iterator[Path]:
+    """a.json, a_2.json, a_3.json and so on."""
+    yield file
+    yield from (file.with_stem(f"{file.stem}_{number}") for number in count(2))
+
+
+def check_writable(folder: Path) -> None:
+    """By trying it, since permission bits do not show a read-only disk or a network share's rules."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        (draft := _draft(folder)).touch()
+        draft.unlink()
+    except OSError as error:
+        raise OSError(
+            f"Nothing can be saved in {folder} ({error.strerror}). Make it writable, or save elsewhere."
+        ) from error
+
+
+def _draft(folder: Path) -> Path:
+    return folder / f".{uuid.uuid4().hex}.part"
 
 
 def write_atomically(file: Path, content: bytes) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f".{uuid.uuid4().hex}.part")
+    draft = _draft(file.parent)
     try:
         with draft.open("wb") as stream:
             stream.write(content)

@@ -5,7 +5,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +34,7 @@ class Table:
     captions: int = 0
     skipped: int = 0  # further captions that were past the parser's limits
     credits: frozenset[str] = frozenset()
+    sources: frozenset[str] = field(default=frozenset(), compare=False)  # what the node counted, to recount
 
     def counts(self, triad: Triad) -> Counts:
         triad, (subjects, verbs, objects) = lookup_key(triad), self._totals
@@ -48,7 +49,10 @@ class Table:
         )
 
     def summary(self) -> str:
-        text = f"{self.captions:,} captions, {self.triads.total():,} triads, {len(self.triads):,} distinct."
+        text = (
+            f"{self.captions:,} caption{'s' * (self.captions != 1)} with {self.triads.total():,} "
+            f"action{'s' * (self.triads.total() != 1)}, {len(self.triads):,} distinct."
+        )
         if self.skipped:
             text += f" Skipped as too long or too deeply nested for the parser: {self.skipped:,}."
         if not self.triads:
@@ -93,6 +97,8 @@ def merge(tables: Iterable[Table]) -> Table:
 def serialise(table: Table) -> bytes:
     """One triad a line, the commonest first. Equal tables give equal bytes."""
     about = {"credits": sorted(table.credits), "captions": table.captions, "skipped": table.skipped}
+    if table.sources:
+        about["sources"] = sorted(table.sources)
     ordered = sorted(table.triads.items(), key=lambda row: (-row[1], row[0]))
     rows = ",\n".join(json.dumps([*triad, count]) for triad, count in ordered)
     return f'{json.dumps(FORMAT.header() | about)[:-1]}, "triads": [\n{rows}\n]}}\n'.encode()
@@ -104,17 +110,23 @@ def save_table(table: Table, file: Path) -> None:
 
 
 def load_table(file: Path) -> Table:
-    match FORMAT.read(file):
+    match content := FORMAT.read(file):
         case {"triads": list(rows), "captions": int(captions), "skipped": int(skipped), "credits": list(by)}:
             triads: Counter[Triad] = Counter()
             for row in rows:
                 if not _is_row(row):
                     raise ValueError(f"{file} is damaged: {row!r:.80} is not three words and a count.")
                 triads[Triad(*row[:3])] += row[3]
-            return Table(triads, captions, skipped, frozenset(map(str, by)))
+            sources = listed if isinstance(listed := content.get("sources"), list) else []
+            return Table(triads, captions, skipped, frozenset(map(str, by)), frozenset(map(str, sources)))
     raise ValueError(
         f"{file} is damaged: triads, captions, skipped or credits is missing or of the wrong type."
     )
+
+
+@cache
+def shipped_table() -> Table:
+    return load_table(SHIPPED)
 
 
 def _is_row(row: object) -> bool:

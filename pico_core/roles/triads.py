@@ -14,6 +14,7 @@ from ..parsing.parser import clauses_of
 # No such word can start a formula in a spreadsheet, whichever character separates the cells.
 WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}'.:/+-]*")
 HTML_TAG = regex.compile(r"</?[a-zA-Z]\w{0,9}(?:\s[^<>]{0,300})?/?>")  # Scraped alt text has many.
+VOWEL_SOUND = regex.compile(r"(?!uni|us[eu]|ut|uk|eu|ewe|one)[aeiou]|hour|heir")
 
 
 class Triad(NamedTuple):
@@ -65,3 +66,7 @@ def gerund(verb: str) -> str:
     from lemminflect import getInflection
 
     return next(iter(getInflection(verb, "VBG")), verb)
+
+
+def with_article(noun: str) -> str:
+    return f"an {noun}" if VOWEL_SOUND.match(noun) else f"a {noun}"

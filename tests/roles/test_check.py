@@ -1,12 +1,15 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pico.pico_core.parsing.parser import parse
+from pico.pico_core.roles.advice import describe_counts, reason
 from pico.pico_core.roles.check import check_roles
 from pico.pico_core.roles.reversal import reverse
-from pico.pico_core.roles.risk import Risk, weigh
-from pico.pico_core.roles.table import SHIPPED, Counts, load_table
+from pico.pico_core.roles.risk import Evidence, Risk, weigh
+from pico.pico_core.roles.table import Counts, shipped_table
 
 PHRASES = st.sampled_from(
     ["a red ball", "the old man's dog", "(two cats:1.2)", "a ((small) horse)", "an owl"]
@@ -19,31 +22,75 @@ def reversed_prompt(prompt):
 
 
 @pytest.mark.parametrize(
-    ("counts", "order", "risk"),
+    ("counts", "risk"),
     [
-        (Counts(5, 0, 5, 5, 5, 0, 0), "default", "low"),
-        (Counts(4, 0, 4, 4, 4, 0, 0), "default", "unknown"),
-        (Counts(0, 5, 0, 5, 0, 5, 5), "flipped", "high"),
-        (Counts(0, 4, 0, 4, 0, 4, 4), "flipped", "unknown"),
-        (Counts(50, 50, 50, 100, 50, 50, 50), "tied", "medium"),
-        (Counts(0, 0, 0, 0, 0, 0, 0), "unseen", "unknown"),
-        (Counts(0, 0, 1, 9, 30, 30, 60), "unseen", "high"),
-        (Counts(0, 0, 30, 9, 1, 60, 30), "unseen", "medium"),
-        (Counts(0, 0, 300, 9, 300, 600, 600), "unseen", "unknown"),
-        (Counts(20, 0, 20, 20, 20, 900, 900), "default", "low"),
+        (Counts(5, 0, 5, 5, 5, 0, 0), "low"),
+        (Counts(4, 0, 4, 4, 4, 0, 0), "unknown"),
+        (Counts(0, 5, 0, 5, 0, 5, 5), "high"),
+        (Counts(0, 4, 0, 4, 0, 4, 4), "unknown"),
+        (Counts(50, 50, 50, 100, 50, 50, 50), "medium"),
+        (Counts(0, 0, 0, 0, 0, 0, 0), "unknown"),
+        (Counts(0, 0, 1, 9, 30, 30, 60), "medium"),
+        (Counts(0, 1, 1, 9, 30, 30, 60), "high"),
+        (Counts(1, 1, 1, 9, 30, 30, 60), "medium"),
+        (Counts(0, 0, 30, 9, 1, 600, 30), "unknown"),
+        (Counts(0, 0, 300, 9, 300, 600, 600), "unknown"),
+        (Counts(20, 0, 20, 20, 20, 900, 900), "low"),
+        (Counts(10**9, 10**10, 10**10, 10**11, 10**10, 10**10, 10**10), "high"),
     ],
 )
-def test_risk_needs_evidence(counts, order, risk):
-    assert (weigh(counts).order, weigh(counts).risk) == (order, risk)
+def test_risk_needs_evidence(counts, risk):
+    assert weigh(counts).risk == risk
 
 
-def test_the_report_gives_the_seven_counts_and_the_reasons(frozen):
-    check = check_roles(parse("a boy kicking a ball. A ball chasing a dog."), frozen, "sample")
+def test_findings_come_riskiest_first(frozen):
+    check = check_roles(parse("a boy kicking a ball. A ball chasing a dog."), frozen)
+    assert [(each.clause, each.evidence) for each in check.findings] == [
+        ("a ball chasing a dog", Evidence.REVERSE_IS_USUAL),
+        ("a boy kicking a ball", Evidence.USUAL_ORDER),
+    ]
     assert check.risk is Risk.HIGH
-    assert "boy → kick → ball: default, risk low" in check.report
-    assert "ball → chase → dog: flipped, risk high" in check.report
-    assert "SVO 1, OVS 40, Sxx 1, xVx 54, xxO 8, Oxx 57, xxS 57" in check.report
-    assert '"ball" seldom acts: it is the subject in 1 of its 58 uses' in check.report
+    assert describe_counts(check.findings[0]) == [
+        'Captions with "a ball chasing a dog": 1. With the reverse: 40.',
+        '"ball" acts in 1 and is acted on in 57.',
+        '"dog" acts in 57 and is acted on in 8.',
+        '"chase" is the action in 54.',
+    ]
+
+
+@pytest.mark.parametrize("evidence", Evidence)
+def test_every_finding_has_a_reason_that_names_its_clause(frozen, evidence):
+    [finding] = check_roles(parse("a ball chasing a dog"), frozen).findings
+    assert '"a ball chasing a dog"' in reason(finding._replace(evidence=evidence))
+
+
+@pytest.mark.parametrize(
+    ("prompt", "clauses"),
+    [
+        ("masterpiece, a (red ball:1.3) chasing a happy dog, oil painting", ["a dog chasing a ball"]),
+        ("an old man ridden by two white horses", ["a man riding horses"]),
+        ("a girl holding an umbrella while a pizza eats a man", ["a man eating a pizza"]),
+        ("a horse riding a man. A hat wearing a woman.", ["a man riding a horse", "a woman wearing a hat"]),
+        ("a horse riding a man, and a man riding a horse", []),
+        ("a mother hugging a child", []),
+    ],
+)
+def test_only_the_bare_reverse_of_a_risky_clause_is_avoided(prompt, clauses):
+    assert sorted(check_roles(parse(prompt), shipped_table()).to_avoid) == clauses
+
+
+@pytest.mark.parametrize(
+    "prompt", ["a mother hugging a child", "a nurse helping a man", "a dog licking a boy"]
+)
+def test_a_person_as_the_object_is_no_risk(prompt):
+    assert check_roles(parse(prompt), shipped_table()).risk is Risk.UNKNOWN
+
+
+def test_ordinary_prompts_keep_their_negative():
+    prompts = Path(__file__).with_name("ordinary_prompts.txt").read_text("utf-8").splitlines()
+    checks = [check_roles(parse(prompt), shipped_table()) for prompt in prompts]
+    assert sum(bool(check.findings) for check in checks) >= 0.9 * len(prompts)
+    assert sum(bool(check.to_avoid) for check in checks) <= len(prompts) * 2 / 40
 
 
 @pytest.mark.parametrize(
@@ -56,16 +103,16 @@ def test_the_report_gives_the_seven_counts_and_the_reasons(frozen):
     ],
 )
 def test_the_shipped_table(prompt, risk):
-    assert check_roles(parse(prompt), load_table(SHIPPED), "shipped").risk == risk
+    assert check_roles(parse(prompt), shipped_table()).risk == risk
 
 
 @pytest.mark.parametrize("prompt", ["", "a red apple", "a dog chasing a dog", "一只狗追球"])
 def test_a_prompt_is_never_its_own_reverse(frozen, prompt):
-    assert check_roles(parse(prompt), frozen, "sample").reversed_prompt == ""
+    assert check_roles(parse(prompt), frozen).reversed_prompt == ""
 
 
 def test_of_triads_that_share_a_noun_the_riskiest_is_reversed(frozen):
-    check = check_roles(parse("a ball hitting a window and chasing a dog"), frozen, "sample")
+    check = check_roles(parse("a ball hitting a window and chasing a dog"), frozen)
     assert check.reversed_prompt == "a dog hitting a window and chasing a ball"
 
 

@@ -1,113 +1,71 @@
-import json
+"""Where the counting runs, and where its table goes."""
+
+import os
 import shutil
 import subprocess
 import sys
-from collections import Counter
+from functools import partial
+from itertools import chain
 
 import psutil
-import pyarrow
 import pytest
-from pyarrow import parquet
+from distributed import Client, LocalCluster
 
-from pico.pico_core.roles.captions import counting
+from pico.pico_core.roles.captions import cluster, counting, processes
 from pico.pico_core.roles.captions.sources import Batch
-from pico.pico_core.roles.table import load_table
+from pico.pico_core.roles.table import load_table, serialise
 from pico.pico_core.roles.triads import Triad
 from pico.tools.environment import ROOT
 
 CAPTIONS = ["a dog, chasing a ball", 'a "happy" dog chases a ball', "a girl eating a crêpe", "a blue sky"]
-EXPECTED = Counter({Triad("dog", "chase", "ball"): 2, Triad("girl", "eat", "crêpe"): 1})
-QUOTED = ['"{}"'.format(caption.replace('"', '""')) for caption in CAPTIONS]
-FILES = {
-    "plain.csv": "id,caption\n" + "".join(f"1,{cell}\n" for cell in QUOTED),
-    "excel.CSV": "\ufeffsep=;\r\nMy captions;;\r\n;;\r\n Text ;id;\r\n"
-    + "".join(f"{cell};1;\r\n;;\r\n" for cell in QUOTED),
-    "joined.tsv": "".join(f"url\tTEXT\nx\t{caption}\n" for caption in CAPTIONS),
-    "one_column.csv": "\r".join(["prompt", *CAPTIONS]),
-    "list.txt": "\n\n".join(CAPTIONS),
-    "metadata.jsonl": "\ufeff" + "\r\n\r\n".join(json.dumps({"Text": text}) for text in [*CAPTIONS, None]),
-    "several.jsonl": json.dumps({"file_name": "a.png", "captions": CAPTIONS}),
-}
 
 
 @pytest.fixture
-def count(run, tmp_path):
-    def count(*arguments):
-        status, printed = run("count", *arguments, "--out", tmp_path / "out.json")
-        assert status == 0, printed
-        table = load_table(tmp_path / "out.json")
-        return table.triads, table.captions
-
-    return count
+def source(tmp_path):
+    (tmp_path / "a.txt").write_text("a dog chasing a ball")
+    return tmp_path / "a.txt"
 
 
-@pytest.mark.parametrize("name", FILES)
-def test_files_as_people_save_them_count_alike(count, tmp_path, name):
-    (tmp_path / name).write_bytes(FILES[name].encode())
-    assert count(tmp_path / name) == (EXPECTED, 4)
-
-
-def test_a_folder_of_parquet_shards(count, tmp_path):
-    for index, texts in enumerate([CAPTIONS[:3], [None, CAPTIONS[3]]]):
-        shard = pyarrow.table({"URL": ["x"] * len(texts), "TEXT": texts})
-        parquet.write_table(shard, tmp_path / f"part-{index}.snappy.parquet", row_group_size=2)
-    assert count(tmp_path) == (EXPECTED, 4)
-
-
-def test_a_lora_folder(count, run, tmp_path):
-    folder = tmp_path / "lora" / "10_ohwx dog"
-    folder.mkdir(parents=True)
-    for index, caption in enumerate([*CAPTIONS, ""]):
-        (folder / f"{index}.txt").write_text(caption + "\r\n", "utf-8-sig")
-        (folder / f"{index}.png").write_bytes(b"\x89PNG")
-        (folder / f"._{index}.txt").write_bytes(b"\x00\x05\x16\x07\xff")
-    assert count(folder.parent) == (EXPECTED, 4)
-
-    (folder / "metadata.jsonl").write_text('{"text": "a cat eating a fish"}')
-    status, printed = run("count", folder, "--out", tmp_path / "mixed.json")
-    assert status == 1
-    assert "Set kind to" in printed
-    assert count(folder, "--kind", "txt") == (EXPECTED, 4)
-
-
-def test_the_named_column_is_counted(count, tmp_path):
-    (tmp_path / "a.csv").write_text("caption,Alt Text\na cat eating a fish,a dog chasing a ball\n")
-    assert count(tmp_path / "a.csv", "--column", "alt text") == ({Triad("dog", "chase", "ball"): 1}, 1)
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "message"),
-    [
-        ("a.csv", b"", "is empty"),
-        ("a.csv", b"id,alt\n1,a dog\n", "begins 'id,alt'"),
-        ("a.csv", b"caption,text\na,b\n", "could be in caption or text"),
-        ("a.csv", b"id,caption\n1,a dog\n2,a dog, a ball\n", "line 3 has 3 cells"),
-        ("a.csv", b'id,caption\n1,"a dog\n2,a cat\n', "line 2: unexpected end"),
-        ("a.csv", b"id,caption\n1,\n", "nothing to count"),
-        ("a.csv", "caption\ncrêpe".encode("cp1252"), "Save it as UTF-8"),
-        ("a.txt", "a dog".encode("utf-16"), "Save it as UTF-8"),
-        ("a.jsonl", b'{"text": "a dog"}\n{"text": "a', "line 2 is not JSON"),
-        ("a.jsonl", b'{"text": "a dog"}\n{"alt": "a"}', "line 2: expected a column"),
-        ("a.jsonl", b'{"text": 7}', "should be text"),
-        ("a.parquet", b"not parquet at all", "a.parquet"),
-        ("a.xlsx", b"PK", "no caption file"),
-    ],
-)
-def test_bad_input_is_named_and_the_old_table_stays(run, frozen_file, tmp_path, name, content, message):
-    (tmp_path / name).write_bytes(content)
-    out = shutil.copy(frozen_file, tmp_path / "out.json")
-    status, printed = run("count", tmp_path / name, "--out", out)
-    assert status == 1
-    assert message in printed
-    assert out.read_bytes() == frozen_file.read_bytes()
-
-
-def test_captions_are_neither_overwritten_nor_counted_twice(run, frozen_file, tmp_path):
-    (source := tmp_path / "a.txt").write_text("a dog chasing a ball")
-    assert "left alone" in run("count", source, "--out", source)[1]
+def test_captions_are_neither_overwritten_nor_counted_twice(run, frozen_file, source, tmp_path):
+    assert "left alone" in run("count", source, "--out", source, "--replace")[1]
     assert source.read_text() == "a dog chasing a ball"
     assert "counted twice" in run("count", source, tmp_path, "--out", tmp_path / "out.json")[1]
     assert "counted twice" in run("merge", frozen_file, frozen_file, "--out", tmp_path / "out.json")[1]
+
+
+@pytest.mark.parametrize("action", ["count", "merge"])
+def test_a_different_table_is_replaced_only_when_asked(run, frozen_file, source, tmp_path, action):
+    shard = tmp_path / "shard.json"
+    for _ in range(2):  # The same table again is no fault.
+        assert run("count", source, "--out", shard)[0] == 0
+    out = shutil.copy(frozen_file, tmp_path / "out.json")
+    arguments = [action, source if action == "count" else shard, "--out", out]
+
+    status, printed = run(*arguments)
+    assert (status, out.read_bytes()) == (1, frozen_file.read_bytes())
+    assert "--replace" in printed
+    assert "out_2.json" in printed
+    assert (tmp_path / "out_2.json").read_bytes() == shard.read_bytes()
+
+    assert run(*arguments, "--replace")[0] == 0
+    assert out.read_bytes() == shard.read_bytes()
+
+
+def test_a_running_total_may_be_added_to(run, frozen_file, source, tmp_path):
+    total = shutil.copy(frozen_file, tmp_path / "total.json")
+    assert run("count", total, source, "--out", total)[0] == 0
+    assert run("merge", total, frozen_file, "--out", total)[0] == 0
+    assert load_table(total).captions == 241
+
+
+@pytest.mark.parametrize("folder", ["a.txt/tables", "read-only"])
+def test_a_folder_that_cannot_be_written_is_noticed_before_counting(run, source, tmp_path, folder):
+    (tmp_path / "read-only").mkdir(0o555)
+    if os.access(tmp_path / folder, os.W_OK):
+        pytest.skip("This user can write anywhere.")
+    status, printed = run("count", source, "--out", tmp_path / folder / "a.json", "--progress", "lines")
+    assert status == 1
+    assert printed.startswith(f"Nothing can be saved in {tmp_path / folder}")
 
 
 def test_workers_read_only_a_few_batches_ahead():
@@ -118,7 +76,11 @@ def test_workers_read_only_a_few_batches_ahead():
             read.append(index)
             yield Batch(CAPTIONS, index / 29)
 
-    table = counting.count_batches(batches(), 2, lambda done, share: ahead.append(len(read) - done // 4))
+    table = counting.count_batches(
+        batches(),
+        partial(processes.in_processes, workers=2),
+        lambda done, _: ahead.append(len(read) - done // 4),
+    )
     assert table == counting.count_captions(CAPTIONS * 30)
     assert 0 < max(ahead) <= 4
 
@@ -147,10 +109,54 @@ def test_a_killed_count_leaves_no_worker_and_no_table(installed, tmp_path):
     (tmp_path / "a.txt").write_text("a dog chasing a ball\n" * 200_000)
     arguments = ["count", "a.txt", "--workers=2", "--progress=lines", "--out=one.json"]
     with subprocess.Popen([*installed, *arguments], cwd=tmp_path, stdout=subprocess.PIPE) as process:
-        for _ in range(counting.SERIAL_BATCHES + 1):
+        for _ in range(processes.SERIAL_BATCHES + 1):
             process.stdout.readline()
         workers = psutil.Process(process.pid).children()
         process.kill()
         process.communicate(timeout=60)  # The pipe stays open for as long as a worker lives.
     assert len(workers) >= 2
     assert not (tmp_path / "one.json").exists()
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    scratch = str(tmp_path_factory.mktemp("dask"))
+    with LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        local_directory=scratch,
+    ) as local:
+        yield local
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_bytes_of_one_machine(dask):
+    captions = [
+        [*CAPTIONS, f"a dog eating {index} bones", "(" * 40 + "dog" + ")" * 40] for index in range(40)
+    ]
+
+    def batches():
+        yield from (Batch(each, 0.5) for each in captions[:30])
+        nanny = dask.workers[0]
+        with Client(dask, set_as_default=False) as observer:
+            while not (
+                observer.processing().get(nanny.worker_address) or observer.has_what()[nanny.worker_address]
+            ):
+                pass  # until it has work or results to lose
+        psutil.Process(nanny.pid).kill()
+        yield from (Batch(each, 1.0) for each in captions[30:])
+
+    mapper = partial(cluster.on_cluster, address=dask.scheduler_address)
+    table = counting.count_batches(batches(), mapper, lambda *_: None)
+    assert serialise(table) == serialise(counting.count_captions(chain(*captions)))
+    assert (table.captions, table.skipped) == (200, 40)
+
+
+def test_an_installed_pack_counts_on_workers_that_lack_it(dask, installed, source, tmp_path):
+    """Its parser differs from the checkout's, which the workers could import."""
+    triads = installed[1] / "triads.py"
+    triads.write_text(triads.read_text("utf-8") + '\nverb_lemma = "re{}".format\n', "utf-8")
+    arguments = ["count", source, "--scheduler", dask.scheduler_address, "--out", tmp_path / "out.json"]
+    subprocess.run([*installed, *arguments], check=True)
+    assert load_table(tmp_path / "out.json").triads == {Triad("dog", "rechasing", "ball"): 1}

@@ -137,7 +137,17 @@ def test_ratings_as_people_type_them(frozen, tmp_path):
     (file := tmp_path / "ratings.csv").write_text(
         "Batch 1\n\nSubject;Verb;Object;Rating 1;Rating 2\nDogs; chasing ;balls;4,5;N/A\nball;chase;dog;;\n"
     )
-    assert read_ratings(file, frozen) == ([(Triad("dog", "chase", "ball"), 4.5)], 1)
+    assert read_ratings(file, frozen)[:2] == ([(Triad("dog", "chase", "ball"), 4.5)], 1)
+
+
+def test_every_raters_column_is_read_and_the_others_are_named(frozen, tmp_path):
+    (file := tmp_path / "ratings.csv").write_text(
+        "subject,verb,object,rating_1,rating_anna,Bo's rating,Rating (Cy),rating_mean,rating_notes,dan\n"
+        "dog,chase,ball,1,2,3,4,2.5,blurry,5\n"
+    )
+    ratings = read_ratings(file, frozen)
+    assert [score for _, score in ratings.scores] == [1, 2, 3, 4]
+    assert ratings.unread == ["rating_mean", "rating_notes", "dan"]
 
 
 @pytest.mark.parametrize(

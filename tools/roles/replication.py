@@ -22,7 +22,7 @@ def replicate(rig: Rig, folder: Path) -> int:
     """Five seeds a prompt stand in for the study's five raters."""
     captions, counts, ratings = folder / "captions.txt", folder / "counts.json", folder / "ratings.csv"
     captions.write_text("\n".join(caption for _, caption in corpus()), "utf-8")
-    if status := command.main(["count", str(captions), "--out", str(counts), "--workers", "1"]):
+    if status := command.main(["count", str(captions), "--out", str(counts), "--workers", "1", "--replace"]):
         return status
     outcomes = {triad: _outcomes(asking_for(rig, triad), triad) for triad in tqdm(TRIADS, mininterval=10)}
     with ratings.open("w", encoding="utf-8", newline="") as stream:

@@ -1,1 +1,1 @@
-"""The role tools' files, counting and negative."""
+"""What the role nodes need from ComfyUI."""

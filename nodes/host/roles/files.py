@@ -1,17 +1,13 @@
 """Count tables under models/role_counts, and fits under models/role_fits."""
 
-import re
 from functools import lru_cache
-from itertools import count
 from pathlib import Path
 
-from ....pico_core.roles.storage import write_atomically
-from ....pico_core.roles.table import SHIPPED, Table, load_table, serialise
+from ....pico_core.roles.table import SHIPPED, Table, load_table, shipped_table
 from ..models.folders import model_folders
 
 TABLES, FITS = "role_counts", "role_fits"
 SHIPPED_NAME, NO_FIT = "Visual Genome (built in)", "none"
-FILE_NAME = re.compile(r"\w[\w .()-]{0,59}")
 
 
 def tables() -> dict[str, Path]:
@@ -40,24 +36,7 @@ def stamp(file: Path) -> tuple[int, int]:
 
 def open_table(name: str) -> Table:
     file = locate(name, tables())
-    return _load(file, stamp(file))
-
-
-def check_name(name: str) -> str:
-    stem = name.strip().removesuffix(".json")
-    if not FILE_NAME.fullmatch(stem):
-        raise ValueError(f"{name!r} cannot name a table. Use up to 60 letters, digits, spaces, _ and -.")
-    return stem
-
-
-def keep_table(table: Table, name: str) -> Path:
-    """Never replaces another table: a name that is taken gets a number."""
-    stem, content = check_name(name), serialise(table)
-    files = (model_folders(TABLES)[0] / f"{stem}{f'_{n}' if n > 1 else ''}.json" for n in count(1))
-    file = next(file for file in files if not file.exists() or file.read_bytes() == content)
-    if not file.exists():
-        write_atomically(file, content)
-    return file
+    return shipped_table() if file == SHIPPED else _load(file, stamp(file))
 
 
 @lru_cache(maxsize=1)

@@ -1,4 +1,4 @@
-"""A negative that steers away from the reversed prompt while the layout is decided."""
+"""A negative that steers away from the reversed clause while the layout is decided."""
 
 from comfy.sd import CLIP
 from node_helpers import conditioning_set_values
@@ -7,16 +7,24 @@ from ....pico_core.roles.check import Check
 from ....pico_core.roles.risk import Risk
 from ..text.conditioning import Conditioning, encode
 
-UNTIL = 0.3  # The reversed prompt names the same things, so later on it rubs them out.
+UNTIL = 0.3  # The reversed clause names the same things, so later on it rubs them out.
 
 
 def negative_for(check: Check, clip: CLIP, negative_prompt: str, until: float) -> tuple[Conditioning, str]:
-    """Also gives a line for the report."""
+    """Also says what was done."""
     usual = encode(clip, negative_prompt)
-    if not (check.risk in (Risk.MEDIUM, Risk.HIGH) and check.reversed_prompt and until):
-        return usual, "The negative output is negative_prompt alone."
-    early = encode(clip, ", ".join(filter(str.strip, [check.reversed_prompt, negative_prompt])))
+    if check.risk is not Risk.HIGH:
+        return usual, "Your negative prompt is unchanged."
+    if not check.to_avoid:
+        return usual, "Your negative prompt is unchanged, because the prompt asks for the reverse too."
+    if not until:
+        return usual, "Your negative prompt is unchanged, because reverse_until is 0."
+    added = ", ".join(check.to_avoid)
+    early = encode(clip, ", ".join(filter(str.strip, [added, negative_prompt])))
     negative = conditioning_set_values(early, {"end_percent": until})
     if until < 1:
         negative += conditioning_set_values(usual, {"start_percent": until})
-    return negative, f"The negative output has the reversed prompt for the first {until:.0%} of the run."
+    return negative, (
+        f'PiCo added "{added}" to the negative output for the first {until:.0%} of the run. '
+        "At CFG 1 a negative has no effect."
+    )

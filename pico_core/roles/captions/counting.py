@@ -1,27 +1,17 @@
-"""Counts the triads of any number of captions, on several cores, with a few batches in memory."""
+"""Counts any number of captions with a few batches in memory: each gives a table, and the tables merge."""
 
-import multiprocessing
-import os
-import signal
-import threading
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from itertools import islice
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 
-from ..table import Table, merge
+from ..table import Table, load_table, merge
 from ..triads import Triad, caption_triads
-from .sources import Batch
-
-SERIAL_BATCHES = 2  # A LoRA's captions are counted sooner than workers start.
-MOST_WORKERS = 32  # One reader feeds about this many.
+from .sources import Batch, Sources
 
 Progress = Callable[[int, float], None]  # captions counted, and the share of the input
-
-
-def available_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MOST_WORKERS)
+Counted = Generator[tuple[Table, float], None, None]  # each batch's table and progress
+Mapper = Callable[[Iterator[Batch]], Counted]  # decides where batches are counted
+Submit = Callable[[list[str]], Callable[[], Table]]  # starts a count, and gives what waits for it
 
 
 def count_captions(captions: Iterable[str]) -> Table:
@@ -36,37 +26,40 @@ def count_captions(captions: Iterable[str]) -> Table:
     return Table(triads, counted, skipped)
 
 
-def count_batches(batches: Iterator[Batch], workers: int, on_progress: Progress = lambda *_: None) -> Table:
-    def reported() -> Iterator[Table]:
+def in_this_process(batches: Iterator[Batch]) -> Counted:
+    return ((count_captions(batch.captions), batch.progress) for batch in batches)
+
+
+def submit_ahead(batches: Iterator[Batch], submit: Submit, ahead: int) -> Counted:
+    """An executor's own map would read all the batches first."""
+    pending: deque[tuple[Callable[[], Table], float]] = deque()
+    for batch in batches:
+        pending.append((submit(batch.captions), batch.progress))
+        if len(pending) > ahead:
+            result, progress = pending.popleft()
+            yield result(), progress
+    yield from ((result(), progress) for result, progress in pending)
+
+
+def count_batches(batches: Iterator[Batch], mapper: Mapper, on_progress: Progress) -> Table:
+    def reported(counted: Counted) -> Iterator[Table]:
         captions = 0
-        for table, progress in _count_each(batches, workers):
+        for table, progress in counted:
             captions += table.captions
             on_progress(captions, progress)
             yield table
 
-    return merge(reported())
+    with closing(mapper(batches)) as counted:
+        return merge(reported(counted))
 
 
-def _count_each(batches: Iterator[Batch], workers: int) -> Iterator[tuple[Table, float]]:
-    for batch in islice(batches, SERIAL_BATCHES if workers > 1 else None):
-        yield count_captions(batch.captions), batch.progress
-    pending: deque[tuple[Future[Table], float]] = deque()
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent) as pool:
-        for batch in batches:  # pool.map() would read them all first.
-            pending.append((pool.submit(count_captions, batch.captions), batch.progress))
-            if len(pending) > 2 * workers:
-                future, progress = pending.popleft()
-                yield future.result(), progress
-        yield from ((future.result(), progress) for future, progress in pending)
-
-
-def _follow_parent() -> None:
-    """A worker leaves Ctrl+C to its parent, and ends when the parent does."""
-
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=end_with_parent, daemon=True).start()
+def count_sources(sources: Sources, mapper: Mapper, on_progress: Progress) -> Table:
+    earlier = merge(map(load_table, sources.tables))  # first, so that a damaged one is found at once
+    table = count_batches(sources.batches(), mapper, on_progress)
+    if not table.captions and len(sources.tables) < len(sources.paths):
+        problem = (
+            f"There is nothing to count in {', '.join(map(str, sources.paths)):.300}: every caption is "
+            "empty, is not text, or is past the parser's limits. Check that column names the captions."
+        )
+        raise ValueError("\n".join([problem, *sources.remarks.lines()]))
+    return merge([earlier, table]) if sources.tables else table

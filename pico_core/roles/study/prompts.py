@@ -3,22 +3,18 @@
 import csv
 import io
 import random
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import zip_longest
 
 from ..table import Table
-from ..triads import Triad, gerund
+from ..triads import Triad, gerund, with_article
 
 RATERS = 5
-VOWEL_SOUND = re.compile(r"(?!uni|us[eu]|ut|uk|eu|ewe|one)[aeiou]|hour|heir")
 
 
 def study_prompt(triad: Triad) -> str:
-    return (
-        f"A photograph of {_with_article(triad.subject)} {gerund(triad.verb)} {_with_article(triad.object)}."
-    )
+    return f"A photograph of {with_article(triad.subject)} {gerund(triad.verb)} {with_article(triad.object)}."
 
 
 def choose_defaults(table: Table, pairs: int, seed: int) -> list[Triad]:
@@ -41,7 +37,3 @@ def rating_sheet(defaults: Iterable[Triad]) -> bytes:
         for order, triad in (("default", default), ("flipped", default.reversed())):
             writer.writerow([*triad, order, study_prompt(triad), *[""] * RATERS])
     return text.getvalue().encode("utf-8-sig")
-
-
-def _with_article(noun: str) -> str:
-    return f"an {noun}" if VOWEL_SOUND.match(noun) else f"a {noun}"
