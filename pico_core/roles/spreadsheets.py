@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, tee
+from statistics import mode
 from typing import NamedTuple
 
 SEPARATORS = ",;\t|"
@@ -59,8 +60,8 @@ def read_headerless(lines: Iterable[str]) -> tuple[int, Iterator[Row]]:
     filled = [line for line in top if line.strip()]
     for separator in "\t|;" if _is_prose(filled[0]) else "\t|;,":
         widths = [len(_cells(line, separator)) for line in filled]
-        if widths[0] > 1 and 2 * widths.count(widths[0]) > len(widths):
-            return widths[0], _rows(chain(top, rest), separator, widths[0], 1)
+        if (width := mode(widths)) > 1 and 2 * widths.count(width) > len(widths):
+            return width, _rows(chain(top, rest), separator, width, 1)
     return 1, _rows(chain(top, rest), ",", 1, 1)
 
 

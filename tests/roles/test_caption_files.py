@@ -30,6 +30,7 @@ FILES = {
     "quoted.tsv": "id\tcaption\n" + "".join(f"1\t{cell}\n" for cell in QUOTED),
     "tabbed.txt": "id\tcaption\n" + "".join(f"1\t{caption}\n" for caption in CAPTIONS),
     "flickr8k.txt": "image,caption\n" + "".join(f"1.jpg,{cell}\n" for cell in QUOTED),
+    "titled.txt": 'My set\n\n"caption","image"\n' + "".join(f'{cell},"1.jpg"\n' for cell in QUOTED),
     "flickr8k.token.txt": "".join(f"1.jpg#{n}\t{caption}\n" for n, caption in enumerate(CAPTIONS)),
     "named.txt": "".join(f"my dog.png,{cell}\n" for cell in QUOTED),
     "meta_cap.json": json.dumps({f"img/{n}": {"caption": c, "tags": "x"} for n, c in enumerate(CAPTIONS)}),
@@ -138,6 +139,21 @@ def test_a_column_is_chosen_by_number(count, tmp_path, name, content, column):
 def read(*paths, **options):
     sources = Sources(paths, **options)
     return [caption for batch in sources.batches() for caption in batch.captions], sources.remarks
+
+
+def test_a_file_read_by_number_shows_its_first_caption(tmp_path):
+    (tmp_path / "a.tsv").write_text("http://x/1\ta dog\nhttp://x/2\ttext\n")
+    captions, remarks = read(tmp_path / "a.tsv", column="2")
+    assert captions == ["a dog", "text"]
+    assert "begins with the caption 'a dog'" in remarks.lines()[0]
+
+
+def test_a_plain_list_keeps_every_line_whole(tmp_path):
+    captions = ["1girl, text, watermark", "a dog chasing a ball", "a cat"]
+    (tmp_path / "tags.txt").write_text("\n".join(captions))
+    (tmp_path / "alt.txt").write_text("a dog\na cat eating a fish.jpg, stock photo\na boy")
+    assert read(tmp_path / "tags.txt")[0] == captions
+    assert read(tmp_path / "alt.txt")[0][1] == "a cat eating a fish.jpg, stock photo"
 
 
 @pytest.mark.parametrize("layout", ["{id}\t{caption}\n", "{caption}\t{id}\n", "{id}\t{caption}\tx\r\n"])

@@ -6,12 +6,12 @@ A row with no caption gives an empty one, so that progress and Cancel work throu
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from ..extras import needing
-from ..spreadsheets import ADDRESS, Row, read_headerless, read_sheet
+from ..spreadsheets import ADDRESS, SEPARATORS, Row, Sheet, read_headerless, read_sheet
 from ..storage import open_text
 from . import columns
 from .remarks import Remark, Remarks
@@ -63,12 +63,11 @@ def check_is_one_caption(file: Path, is_alone: bool) -> None:
 
 def read_list(file: CaptionFile) -> Captions:
     """One caption per line, unless the file is a sheet under another name, as Flickr8k's captions.txt is."""
-    first, *rest = _first_lines(file.path, MOST_LINES) or [""]
-    names_images = all(map(IMAGE_NAME.match, rest or [first]))
-    has_tabbed_header = "\t" in first and columns.matches(first.split("\t"), file.column)
-    if has_tabbed_header or (names_images and not IMAGE_NAME.match(first)):
+    top = _first_lines(file.path, MOST_LINES)
+    if _is_sheet(top, file.column):
         yield from read_csv(file)
         return
+    names_images = 2 * sum(bool(IMAGE_NAME.match(line)) for line in top) > len(top)
     for line, share in _lines(file.path):
         name = IMAGE_NAME.match(line) if names_images else None
         yield (_unquoted(line[name.end() :]) if name else line), share
@@ -155,6 +154,16 @@ def _first_lines(file: Path, most: int) -> list[str]:
         return list(islice(filter(str.strip, stream), most))
 
 
+def _is_sheet(top: list[str], column: str) -> bool:
+    """A tag list may hold "text" between commas, so a header needs tabs, or rows that name images."""
+    rows = [[cell.strip(' "\r\n') for cell in re.split(f"[{SEPARATORS}]", line)] for line in top]
+    has_image = [len(cells) > 1 and any(re.fullmatch(ADDRESS, cell) for cell in cells) for cells in rows]
+    if True in has_image[1:] and not has_image[0]:
+        above = rows[: has_image.index(True)]
+        return all(has_image[1:]) or any(columns.matches(cells, column) for cells in above)
+    return bool(top) and "\t" in top[0] and bool(columns.matches(top[0].split("\t"), column))
+
+
 def _unquoted(text: str) -> str:
     """The parser would take a caption in quotation marks for lettering."""
     quoted = re.fullmatch(r'"((?:[^"]|"")*)"', text.strip())
@@ -171,7 +180,7 @@ def _by_name(file: CaptionFile, lines: Iterable[str]) -> tuple[int, Iterator[Row
     for line in sheet.titles:
         file.remark(Remark.TITLE, f"line {line}")
     index = sheet.columns.index(columns.choose(sheet.columns, file.column))
-    return index, _without_headers(file, sheet.rows, sheet.repeats_header)
+    return index, _without_headers(file, sheet)
 
 
 def _by_number(file: CaptionFile, lines: Iterable[str]) -> tuple[int, Iterator[Row]]:
@@ -181,18 +190,18 @@ def _by_number(file: CaptionFile, lines: Iterable[str]) -> tuple[int, Iterator[R
             f"column is {file.column}, but its rows have only {width}. Set it to 1 for the first."
         )
 
-    def is_header(row: Row) -> bool:
-        is_named = row.line == 1 and bool(columns.matches([row.cells[index]], ""))
-        return is_named and not any(re.fullmatch(ADDRESS, cell) for cell in row.cells)
+    if not (first := next(rows, None)):
+        return index, rows
+    if columns.matches([first.cells[index]], "") and not any(re.fullmatch(ADDRESS, c) for c in first.cells):
+        file.remark(Remark.HEADER, f"line {first.line}")
+        return index, rows
+    file.remark(Remark.NO_HEADER, f"begins with the caption {first.cells[index][:60]!r}")
+    return index, chain([first], rows)
 
-    return index, _without_headers(file, rows, is_header)
 
-
-def _without_headers(
-    file: CaptionFile, rows: Iterator[Row], is_header: Callable[[Row], bool]
-) -> Iterator[Row]:
-    for row in rows:
-        if is_header(row):
+def _without_headers(file: CaptionFile, sheet: Sheet) -> Iterator[Row]:
+    for row in sheet.rows:
+        if sheet.repeats_header(row):
             file.remark(Remark.HEADER, f"line {row.line}")
         else:
             yield row

@@ -12,6 +12,7 @@ class Remark(Enum):
     NO_CAPTION = "Rows, records or files left out because they have no caption text"
     TITLE = "Lines above the header left out"
     HEADER = "Rows left out because they are a header"
+    NO_HEADER = "Files read as having no header"
     MULTILINE_FILE = "Files of several lines counted as one caption each"
     MULTILINE_ROW = "Rows that run over several lines inside quotation marks, counted as one caption each"
 
