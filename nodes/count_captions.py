@@ -2,7 +2,7 @@
 
 from comfy_api.latest import io
 
-from ..pico_core.roles.captions.sources import ANY_KIND, KINDS
+from ..pico_core.roles.captions.batches import ANY_KIND, KINDS
 from . import sockets
 from .host.roles import counting as role_counting
 from .host.roles import saving

@@ -11,10 +11,10 @@ from pathlib import Path
 from tqdm import tqdm
 
 from . import table as tables
+from .captions.batches import ANY_KIND, KINDS, Sources, check_distinct
 from .captions.cluster import on_cluster
 from .captions.counting import Mapper, Progress, count_sources
 from .captions.processes import MOST_WORKERS, available_cores, in_processes
-from .captions.sources import ANY_KIND, KINDS, Sources, check_distinct
 from .extras import MissingExtra, needing
 from .storage import check_writable, numbered, write_atomically
 
@@ -137,6 +137,12 @@ def _positive(text: str) -> int:
     return int(text)
 
 
+def _address(text: str) -> str:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("give the scheduler's address, such as tcp://host:8786")
+    return text.strip()
+
+
 def _parser(program: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(program, description=__doc__)
     actions = parser.add_subparsers(required=True, metavar="ACTION")
@@ -156,7 +162,7 @@ def _parser(program: str | None) -> argparse.ArgumentParser:
     counter.add_argument("--kind", choices=KINDS, default=ANY_KIND, help="which files of a folder to read")
     counter.add_argument("--credit", action="append", default=[], help="whose captions; kept in the table")
     where = counter.add_mutually_exclusive_group()
-    where.add_argument("--scheduler", metavar="ADDRESS", help="count on this Dask cluster")
+    where.add_argument("--scheduler", type=_address, metavar="ADDRESS", help="count on this Dask cluster")
     where.add_argument(
         "--workers",
         type=lambda text: min(_positive(text), MOST_WORKERS),

@@ -17,7 +17,7 @@ def naming(file: Path) -> Iterator[None]:
         yield
     except UnicodeDecodeError as error:
         raise ValueError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
-    except ValueError as error:
+    except (RecursionError, ValueError) as error:  # JSON may be nested too deeply to read.
         raise ValueError(f"{file}: {error}") from error
 
 

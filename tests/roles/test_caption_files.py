@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pyarrow import parquet
 
+from pico.pico_core.roles.captions.batches import Sources
 from pico.pico_core.roles.captions.remarks import Remark
-from pico.pico_core.roles.captions.sources import Sources
 from pico.pico_core.roles.table import Table, load_table, serialise
 from pico.pico_core.roles.triads import Triad
 
@@ -127,11 +127,13 @@ def test_bad_input_is_named_and_the_old_table_stays(run, frozen_file, tmp_path, 
         ("cc.tsv", "".join(f"{caption}\thttp://x/{n}\n" for n, caption in enumerate(CAPTIONS)), 1),
         ("cc.tsv", "".join(f"http://x/{n}\t{caption}\n" for n, caption in enumerate(CAPTIONS)), 2),
         ("ids.csv", "".join(f"{n},{cell}\n" for n, cell in enumerate(QUOTED)), 2),
+        ("ids.txt", "".join(f"{n}|{caption}\n" for n, caption in enumerate(CAPTIONS)), 2),
+        ("alt.txt", FILES["plain.csv"].replace("caption", "alt"), "alt"),
         ("bare.csv", "\n".join(CAPTIONS), 1),
         ("headed.csv", FILES["plain.csv"], 2),
     ],
 )
-def test_a_column_is_chosen_by_number(count, tmp_path, name, content, column):
+def test_a_column_is_chosen_by_number_or_name(count, tmp_path, name, content, column):
     (tmp_path / name).write_text(content, "utf-8")
     assert count(tmp_path / name, "--column", column) == (EXPECTED, 4)
 

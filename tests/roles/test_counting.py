@@ -12,7 +12,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from pico.pico_core.roles.captions import cluster, counting, processes
-from pico.pico_core.roles.captions.sources import Batch
+from pico.pico_core.roles.captions.batches import Batch
 from pico.pico_core.roles.table import load_table, serialise
 from pico.pico_core.roles.triads import Triad
 from pico.tools.environment import ROOT

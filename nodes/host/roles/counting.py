@@ -9,8 +9,8 @@ import comfy.utils
 import folder_paths
 
 from ....pico_core import roles
+from ....pico_core.roles.captions.batches import Sources
 from ....pico_core.roles.captions.counting import count_sources, in_this_process
-from ....pico_core.roles.captions.sources import Sources
 from ....pico_core.roles.table import Table
 from .files import stamp
 

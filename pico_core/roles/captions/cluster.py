@@ -16,11 +16,11 @@ from typing import Any
 from ..extras import needing
 from ..table import Table
 from ..triads import Triad
+from .batches import Batch
 from .counting import Counted, submit_ahead
-from .sources import Batch
 
 CORE = Path(__file__).parents[2]
-AHEAD = 512  # batches: 20 MB of captions, which keeps up to 256 workers busy
+AHEAD = 512  # batches, or 20 MB of captions
 WAIT_FOR_WORKER = 60  # seconds
 
 PlainTable = tuple[dict[tuple[str, ...], int], int, int]  # triads, captions and skipped

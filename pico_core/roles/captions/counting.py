@@ -6,7 +6,7 @@ from contextlib import closing
 
 from ..table import Table, load_table, merge
 from ..triads import Triad, caption_triads
-from .sources import Batch, Sources
+from .batches import Batch, Sources
 
 Progress = Callable[[int, float], None]  # captions counted, and the share of the input
 Counted = Generator[tuple[Table, float], None, None]  # each batch's table and progress

@@ -9,8 +9,8 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import islice
 
+from .batches import Batch
 from .counting import Counted, count_captions, in_this_process, submit_ahead
-from .sources import Batch
 
 SERIAL_BATCHES = 2  # A LoRA's captions are counted sooner than workers start.
 MOST_WORKERS = 32  # One reader feeds about this many.

@@ -26,6 +26,11 @@ class CaptionFile(NamedTuple):
     column: str
     remarks: Remarks
 
+    @property
+    def is_numbered(self) -> bool:
+        """The column is given by its place, from 1."""
+        return self.column.isdecimal() and int(self.column) > 0
+
     def remark(self, remark: Remark, place: str = "") -> None:
         self.remarks.add(remark, self.path, place)
 
@@ -64,7 +69,7 @@ def check_is_one_caption(file: Path, is_alone: bool) -> None:
 def read_list(file: CaptionFile) -> Captions:
     """One caption per line, unless the file is a sheet under another name, as Flickr8k's captions.txt is."""
     top = _first_lines(file.path, MOST_LINES)
-    if _is_sheet(top, file.column):
+    if file.is_numbered or _is_sheet(top, file.column):
         yield from read_csv(file)
         return
     names_images = 2 * sum(bool(IMAGE_NAME.match(line)) for line in top) > len(top)
@@ -75,9 +80,8 @@ def read_list(file: CaptionFile) -> Captions:
 
 def read_csv(file: CaptionFile) -> Captions:
     size = file.path.stat().st_size or 1
-    is_numbered = file.column.isdecimal() and int(file.column) > 0
     with open_text(file.path) as stream:
-        index, rows = (_by_number if is_numbered else _by_name)(file, stream)
+        index, rows = (_by_number if file.is_numbered else _by_name)(file, stream)
         for row in rows:
             place = f"line {row.line}"
             if row.is_multiline:
@@ -155,13 +159,13 @@ def _first_lines(file: Path, most: int) -> list[str]:
 
 
 def _is_sheet(top: list[str], column: str) -> bool:
-    """A tag list may hold "text" between commas, so a header needs tabs, or rows that name images."""
+    """A tag list may hold "text" between commas, so a header must have tabs, images below or a given name."""
     rows = [[cell.strip(' "\r\n') for cell in re.split(f"[{SEPARATORS}]", line)] for line in top]
     has_image = [len(cells) > 1 and any(re.fullmatch(ADDRESS, cell) for cell in cells) for cells in rows]
     if True in has_image[1:] and not has_image[0]:
         above = rows[: has_image.index(True)]
         return all(has_image[1:]) or any(columns.matches(cells, column) for cells in above)
-    return bool(top) and "\t" in top[0] and bool(columns.matches(top[0].split("\t"), column))
+    return bool(top and (column or "\t" in top[0]) and columns.matches(rows[0], column))
 
 
 def _unquoted(text: str) -> str:
