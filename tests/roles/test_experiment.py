@@ -9,10 +9,10 @@ import pytest
 import statsmodels.api as sm
 from PIL import Image
 
-from pico.pico_core.roles.fit import fit_partitions, load_fit, save_fit
-from pico.pico_core.roles.prompts import study_prompt
-from pico.pico_core.roles.ratings import read_ratings
-from pico.pico_core.roles.regression import Observation, regress
+from pico.pico_core.roles.study.fit import fit_partitions, load_fit, save_fit
+from pico.pico_core.roles.study.prompts import study_prompt
+from pico.pico_core.roles.study.ratings import read_ratings
+from pico.pico_core.roles.study.regression import Observation, regress
 from pico.pico_core.roles.table import SHIPPED, Counts, Table, load_table, save_table
 from pico.pico_core.roles.triads import Triad, caption_triads
 
@@ -137,7 +137,17 @@ def test_ratings_as_people_type_them(frozen, tmp_path):
     (file := tmp_path / "ratings.csv").write_text(
         "Batch 1\n\nSubject;Verb;Object;Rating 1;Rating 2\nDogs; chasing ;balls;4,5;N/A\nball;chase;dog;;\n"
     )
-    assert read_ratings(file, frozen) == ([(Triad("dog", "chase", "ball"), 4.5)], 1)
+    assert read_ratings(file, frozen)[:2] == ([(Triad("dog", "chase", "ball"), 4.5)], 1)
+
+
+def test_every_raters_column_is_read_and_the_others_are_named(frozen, tmp_path):
+    (file := tmp_path / "ratings.csv").write_text(
+        "subject,verb,object,rating_1,rating_anna,Bo's rating,Rating (Cy),rating_mean,rating_notes,dan\n"
+        "dog,chase,ball,1,2,3,4,2.5,blurry,5\n"
+    )
+    ratings = read_ratings(file, frozen)
+    assert [score for _, score in ratings.scores] == [1, 2, 3, 4]
+    assert ratings.unread == ["rating_mean", "rating_notes", "dan"]
 
 
 @pytest.mark.parametrize(
