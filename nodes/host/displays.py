@@ -60,7 +60,7 @@ def sampler_display(rendered: Rendered) -> Display:
 
 
 def outcomes_display(
-    results: Sequence[tuple[Outcome, float]], names: Sequence[str]
+    results: Sequence[tuple[Outcome, float]], names: Sequence[str], warning: str | None = None
 ) -> tuple[list[Line], Display]:
     """From each image's outcome and cost. After the pictures come the untouched images, at full size."""
     lines, pictures, untouched = [], [], []
@@ -72,6 +72,8 @@ def outcomes_display(
             pictures.append(before_and_after(outcome, heading))
         if outcome.kept:
             untouched += ui.PreviewImage(outcome.original.image[None]).as_dict()["images"]
+    if warning:
+        lines.insert(1, Line(warning))
     display = _display(as_text(lines), names, lines, untouched=untouched)
     files = [file for picture in pictures for file in ui.PreviewImage(picture).as_dict()["images"]]
     return lines, display | {"images": files + untouched}

@@ -35,7 +35,9 @@ def as_given(trial: Trial, seed: int) -> int:
 
 
 def by_scorer(trial: Trial, seed: int, ratio: int) -> int:
-    return trial.rig.but(ratio=ratio).score(seed, positive=trial.positive, negative=trial.negative)[2]
+    return trial.rig.but(ratio=ratio).score(
+        seed, positive=trial.positive, negative=trial.negative, stop_early=False
+    )[2]
 
 
 def by_clip(trial: Trial, seed: int, minus_reversed: bool) -> int:

@@ -20,6 +20,7 @@ from ..displays import lines_display, outcomes_display
 from ..models.decoders import choose_decoder
 from ..models.default_segmenter import default_segmenter
 from ..panels import show_later
+from ..roles.warning import role_warning
 from ..run_log import log_of
 from ..sampling.cost import EvaluationCounter
 from ..sampling.job import EXTRA_RUN, Job
@@ -65,7 +66,7 @@ def _sample(settings: AutoSettings, executor: WrapperExecutor, *args: Any, **kwa
     try:
         prompt = _prompt(settings, job)
         results = _mend_batch(settings, job, prompt, samples.cpu(), counter.evaluations / len(samples))
-        lines, display = outcomes_display(results, prompt.names)
+        lines, display = outcomes_display(results, prompt.names, role_warning(prompt.parse))
     except Exception as error:
         reason = error if isinstance(error, CannotActError) else explained(error)
         log.warn(text := f"Not checked: {reason}")
@@ -89,9 +90,7 @@ def _prompt(settings: AutoSettings, job: Job) -> ParsedPrompt:
     if job.sigmas[-1] > job.sigma_at(0.99):
         raise CannotActError("a run that leaves noise for a later sampler, which needs this model too.")
     if job.refines:
-        raise CannotActError(
-            "a pass that only refines an image or a crop, such as a hires pass or a detailer."
-        )
+        raise CannotActError("a pass that refines an image or a crop, as a hires pass or a detailer does.")
     # Of prompts that take turns, the last decides what the image shows.
     lasting = (
         context for context, entry in job.positive if context is not None and entry.get("end_percent", 1) >= 1
