@@ -7,10 +7,10 @@ from pico.pico_core.segmenting.heat_maps import HeatMaps
 
 
 class Halves:
-    """Finds the first query in the left half of any image, and the others in the right half."""
+    """Finds the first query's noun in the left half of any image, and the others in the right half."""
 
-    def __init__(self, logit=30, lead=0):
-        self.logit, self.lead, self.images = logit, lead, []
+    def __init__(self, logit=30, lead=0, noun=None):
+        self.logit, self.lead, self.noun, self.images = logit, lead, noun, []
 
     def embed(self, text):
         return torch.ones(2)
@@ -18,9 +18,20 @@ class Halves:
     def segment(self, images, queries):
         self.images.append(images)
         logits = torch.full((len(images), len(queries), 16, 16), -30.0)
-        logits[:, :1, :, :8] = logits[:, 1:, :, 8:] = self.logit
-        logits[:, 1:] -= self.lead
+        first = torch.tensor(
+            [query.split()[-1] == (self.noun or queries[0].split()[-1]) for query in queries]
+        )
+        logits[:, first, :, :8], logits[:, ~first, :, 8:] = self.logit, self.logit - self.lead
         return HeatMaps(logits, torch.ones(len(images), 2))
+
+
+class Spot:
+    """Finds one small thing in the middle, whatever it is asked for."""
+
+    def segment(self, images, queries):
+        logits = torch.full((len(images), len(queries), 16, 16), -30.0)
+        logits[..., 6:10, 6:10] = 30
+        return HeatMaps(logits, None)
 
 
 def watch_attention(model, block=("input", 3)):

@@ -14,6 +14,7 @@ from ..segmenting.segmenter import Box
 from .draft import Draft
 
 ERASING = 0.3  # what each further hole adds to a draft's disturbance
+MISPLACED = 10.0  # and a thing that is added but cannot be put in its place
 
 
 def drafted(
@@ -62,11 +63,31 @@ def _with_enough(draft: Draft, thing: Thing, donor: Cutout | None, placings: Seq
     if donor is None:
         return draft
     for _ in range((thing.count or 1) - len(there)):
-        if _paste(draft, thing, donor, placings) or _paste(draft, thing, donor, ()):
-            draft.deeds.append(f"added one of the {thing.name}" if there else f"added the {thing.name}")
-    for placing in placings:
-        if thing in (placing.thing, placing.other) and not _holds(draft, placing):
+        deed = f"added one of the {thing.name}" if there else f"added the {thing.name}"
+        # Where its stated place is cramped, it is better put down anywhere and the two then rearranged.
+        trials = (
+            _added(copy(draft), thing, donor, deed, heeded, placings)
+            for heeded in ([placings, []] if placings else [[]])
+        )
+        draft = min(filter(None, trials), key=lambda trial: trial.disturbance, default=draft)
+    return draft
+
+
+def _added(
+    draft: Draft,
+    thing: Thing,
+    donor: Cutout,
+    deed: str,
+    heeded: Sequence[Placing],
+    placings: Sequence[Placing],
+) -> Draft | None:
+    if not _paste(draft, thing, donor, heeded):
+        return None
+    draft.deeds.append(deed)
+    for placing in (each for each in placings if thing in (each.thing, each.other)):
+        if not _holds(draft, placing):
             draft = _moved(draft, placing, placings)
+            draft.disturbance += MISPLACED * (not _holds(draft, placing))
     return draft
 
 

@@ -11,7 +11,7 @@ from pico.tools.harness.rig import miniature_rig
 
 @pytest.fixture(params=["unet", "turbo"])
 def rig(request):
-    yield miniature_rig(request.param).but(steps=4, cfg=1.0, segmenter=Halves(logit=1))
+    yield miniature_rig(request.param).but(steps=4, cfg=1.0, segmenter=Halves(logit=1, lead=4))
     torch.compiler.reset()
 
 
@@ -49,7 +49,7 @@ def skipping(model, passes):
 
 
 def test_a_cache_that_skips_passes_is_no_fault(rig):
-    assert "Control (balanced)" in rig.sample(model=skipping(rig.control(), [True, False, True, False]))[2]
+    assert "Control (balanced)" in rig.sample(model=skipping(rig.control(), [True, False, False, True]))[2]
 
 
 def test_a_model_that_never_uses_the_hook_is_reported(rig):

@@ -8,7 +8,7 @@ from pico.tests.spies import same
 
 
 class Overflowing:
-    """The real VAE, giving NaN for the first images of each batch."""
+    """The real VAE, giving NaN for its first images."""
 
     def __init__(self, vae, images):
         self._vae, self._images = vae, images
@@ -19,6 +19,7 @@ class Overflowing:
     def decode(self, latents):
         images = self._vae.decode(latents)
         images[: self._images] = torch.nan
+        self._images = max(self._images - len(images), 0)
         return images
 
 
@@ -31,7 +32,7 @@ def test_the_highest_seed(rig):
 
 
 def test_a_nan_preview_is_ranked_last(rig):
-    assert rig.but(ratio=3).score(7, vae=Overflowing(rig.vae, 1))[0].seeds[-1] == 7
+    assert rig.but(ratio=3).score(7, vae=Overflowing(rig.vae, 1), stop_early=False)[0].seeds[-1] == 7
 
 
 def test_nothing_but_nan_names_the_remedy(rig):

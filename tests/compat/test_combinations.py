@@ -24,7 +24,7 @@ PATCH_PAIRS = [pair for pair in permutations(PATCHES, 2) if set(pair) != {"SAG",
 
 
 @pytest.mark.parametrize("seed", range(200))
-def test_no_crash_and_no_nan(rig, seed):
+def test_no_crash_and_no_nan(rig, seed, caplog):
     choose = random.Random(seed).choice
     rig = rig.but(
         prompt=choose(PROMPTS),
@@ -34,7 +34,7 @@ def test_no_crash_and_no_nan(rig, seed):
         sampler_name=choose(SAMPLERS),
         scheduler=choose(["normal", "karras", "sgm_uniform", "beta"]),
         ratio=2,
-    )
+    ).with_auto(max_cost=choose([1, 4]))
     images = choose([1, 1, 2])
     latent = {"samples": rig.latent["samples"].repeat(images, 1, 1, 1)} | choose(
         [{}, {}, {"noise_mask": RIGHT}]
@@ -51,7 +51,8 @@ def test_no_crash_and_no_nan(rig, seed):
     ranking = choose(
         [lambda: None, lambda: rig.score(seed, model=model, method=method, **steps, **given)[0]]
     )()
-    result, masks, _ = rig.sample(seed, model=model, ranking=ranking, **given)
+    result, masks, report = rig.sample(seed, model=model, ranking=ranking, **given)
     assert result["samples"].shape == latent["samples"].shape
     assert torch.isfinite(result["samples"]).all()
     assert torch.isfinite(masks).all()
+    assert not [record for record in caplog.records if record.exc_info], report

@@ -14,9 +14,9 @@ from pico.tests.spies import Halves, same, watch_attention
 def test_the_prompt_is_found_and_nothing_else_changes(rig, name):
     given = CONDITIONINGS[name](rig)
     plain = rig.sample_stock(**given)
-    idle = rig.control(segmenter=Halves(logit=2), concept_mask=False, exclusive_mask=False)
+    idle = rig.control(segmenter=Halves(logit=2, lead=4), concept_mask=False, exclusive_mask=False)
     assert same(rig.sample_stock(model=idle, **given), plain)
-    assert not same(rig.sample_stock(model=rig.control(segmenter=Halves(logit=2)), **given), plain)
+    assert not same(rig.sample_stock(model=rig.control(segmenter=Halves(logit=2, lead=4)), **given), plain)
     assert "not the parsed one" not in rig.but(ratio=1).score(0, **given)[4]
 
 
@@ -40,7 +40,7 @@ def test_the_scorer_says_when_it_previews_another_prompt(rig):
 
 @pytest.mark.parametrize("cfg", [1.0, 2.0], ids=["BasicGuider", "CFGGuider"])
 def test_guiders_give_what_the_ksampler_gives(rig, cfg):
-    model = rig.control(segmenter=Halves(logit=2))
+    model = rig.control(segmenter=Halves(logit=2, lead=4))
     _, noise, seed, _, _ = rig.but(ratio=2).score(0)
     if cfg == 1:
         guider = custom.BasicGuider.execute(model, rig.positive)[0]

@@ -17,7 +17,7 @@ pytestmark = [pytest.mark.gpu, pytest.mark.skipif(not has_accelerator(), reason=
     ids=["always evicted", "lowest VRAM"],
 )
 def test_decoding_in_mid_run_reverts_no_lora(sd15, monkeypatch, setting, value):
-    model = sd15.control(model=with_lora(sd15.model), segmenter=Halves(logit=2))
+    model = sd15.control(model=with_lora(sd15.model), segmenter=Halves(logit=2, lead=4))
     roomy = sd15.sample_stock(model=model)["samples"]
     memory.unload_all_models()
     monkeypatch.setattr(memory, setting, value)

@@ -2,6 +2,7 @@
 
 import pytest
 import torch
+from torch.nn import functional
 
 from pico.pico_core.segmenting.heat_maps import HeatMaps
 from pico.tests.compat.parts import LEFT, LONG, PATCHES, RIGHT, with_controlnet
@@ -9,7 +10,7 @@ from pico.tests.spies import same
 
 
 class Finds:
-    """Sees the queries that hold any of the given words all over the image, and no other."""
+    """Sees the queries that hold any of the given words in the middle of the image, and no other."""
 
     def __init__(self, *words):
         self.words, self.queries = words, set()
@@ -22,7 +23,8 @@ class Finds:
         peaks = torch.tensor(
             [2.0 if any(word in query for word in self.words) else -6.0 for query in queries]
         )
-        return HeatMaps(peaks.view(1, -1, 1, 1).repeat(len(images), 1, 8, 8), torch.ones(len(images), 2))
+        logits = functional.pad(peaks.view(1, -1, 1, 1).repeat(len(images), 1, 6, 6), [1] * 4, value=-6)
+        return HeatMaps(logits, torch.ones(len(images), 2))
 
 
 def phrases(rig):
@@ -58,8 +60,8 @@ def test_two_characters(sd15):
 def test_an_outfit(sd15):
     rig = sd15.but(prompt="1girl, white shirt, green tie, red shoes, ((blue hair)), yellow eyes, pink skirt")
     _, masks, report = rig.sample(model=rig.control(segmenter=Finds("girl", "shirt")))
-    assert masks[phrases(rig).index("white shirt")].min() > 0.5
-    assert "yellow eyes: not found" in report
+    assert masks[phrases(rig).index("white shirt"), 32, 32] > 0.5
+    assert "Cannot be checked: yellow eyes not found" in report
     assert "overlap" not in report
 
 
@@ -68,7 +70,7 @@ def test_a_seed_hunt_with_a_few_step_model(sd15):
     ranking, _, seed, sheet, report = rig.score(0)
     assert len(sheet) == 1
     assert f"1. seed {seed}" in report
-    assert "Cost: 3.00× a plain render" in rig.sample(model=rig.control(), ranking=ranking)[2]
+    assert ranking.evaluations <= 2 * 6 + 3 * 4  # two renders, and drawing the things alone
 
 
 def test_a_book_illustration(sd15):

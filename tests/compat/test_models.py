@@ -20,7 +20,7 @@ def test_an_inpainting_model(sd15):
     )
     given = {"positive": positive, "negative": negative, "latent_image": latent}
     ranking, _, seed, _, _ = rig.score(0, **given)
-    result = rig.sample(model=rig.control(segmenter=Halves(logit=2)), ranking=ranking, **given)[0]
+    result = rig.sample(model=rig.control(segmenter=Halves(logit=2, lead=4)), ranking=ranking, **given)[0]
     assert not same(result, rig.sample_stock(seed, **given))
     torch.testing.assert_close(result["samples"][..., :3], latent["samples"][..., :3], atol=1e-3, rtol=1e-3)
 
@@ -28,7 +28,9 @@ def test_an_inpainting_model(sd15):
 def test_clip_skip(sd15):
     rig = sd15.but(clip=stock.CLIPSetLastLayer().set_last_layer(sd15.clip, -2)[0])
     assert not torch.equal(rig.positive[0][0], sd15.positive[0][0])
-    report = rig.sample(model=rig.control(segmenter=Halves(logit=2)), positive=rig.encode(rig.prompt))[2]
+    report = rig.sample(
+        model=rig.control(segmenter=Halves(logit=2, lead=4)), positive=rig.encode(rig.prompt)
+    )[2]
     assert "Control (balanced)" in report
 
 

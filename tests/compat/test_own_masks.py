@@ -10,16 +10,15 @@ from pico.tests.spies import Halves, same, watch_attention
 BOTH = torch.cat([LEFT, RIGHT])
 
 
-def test_they_act_from_the_first_step_and_the_segmenter_is_not_asked(rig):
-    segmenter = Halves()
-    model, calls = watch_attention(rig.control(masks=BOTH, segmenter=segmenter))
+def test_they_act_from_the_first_step_and_are_never_updated(rig):
+    model, calls = watch_attention(rig.control(masks=BOTH, segmenter=Halves()))
     _, _, report = rig.sample(model=model)
     weights = torch.ones(8, 8, 77)
     weights[..., [2, 3, 6, 7]] = 0
     weights[:, :4, 2:4] = weights[:, 4:, 6:8] = 2
-    assert_edited(calls[0], {0: weights.flatten(0, 1)})
-    assert not segmenter.images
-    assert "red circle: your mask" in report
+    assert_edited(calls[-rig.steps], {0: weights.flatten(0, 1)})
+    assert "Masks updated 0 times" in report
+    assert "then placed: red circle, blue square" in report
 
 
 @pytest.mark.parametrize("method", ["balanced", "paper"])
@@ -30,7 +29,7 @@ def test_one_concept_is_painted_and_the_other_is_segmented(rig, method):
     )
     assert masks[0, 120, [8, 120]].round().tolist() == [1, 0]
     assert masks[1, [8, 120], 120].round().tolist() == [1, 0]
-    assert "red circle: found" in report
+    assert "Right: circle found" in report
 
 
 @pytest.mark.parametrize("names", ["square, circle", " Blue_Square ;\r\nthe RED,"])
@@ -65,7 +64,7 @@ def test_a_mismatch_is_named_before_sampling(rig, inputs, message):
 def test_two_things_with_one_noun_keep_their_own_tokens_and_places(rig):
     rig = rig.but(prompt="a red circle and a blue circle")
     assert rig.concepts.tokens.concepts == ((2, 3), (6, 7))
-    _, masks, report = rig.sample(model=rig.control(segmenter=Halves()))
+    _, masks, report = rig.sample(model=rig.control(masks=BOTH))
     assert not (masks.round().prod(dim=0)).any()
     assert "overlap" not in report
     with pytest.raises(ValueError, match="fits 2 concepts"):

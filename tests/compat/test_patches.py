@@ -17,7 +17,9 @@ def test_both_act_and_the_order_does_not_matter(rig, name):
 
 def test_freeu_on_a_stable_diffusion_unet(sd15):
     freeu = FreeU_V2.execute(sd15.model, 1.3, 1.4, 0.9, 0.2)[0]
-    idle = sd15.control(model=freeu, segmenter=Halves(logit=2), concept_mask=False, exclusive_mask=False)
+    idle = sd15.control(
+        model=freeu, segmenter=Halves(logit=2, lead=4), concept_mask=False, exclusive_mask=False
+    )
     assert same(sd15.sample_stock(model=idle), sd15.sample_stock(model=freeu))
 
 
@@ -33,7 +35,7 @@ def test_deep_shrink_on_a_tall_image_edits_the_shrunken_grid(rig):
 
 def previews(rig, seed=0, **inputs):
     segmenter = Halves()
-    rig.score(seed, segmenter=segmenter, **inputs)
+    rig.score(seed, segmenter=segmenter, stop_early=False, **inputs)
     return torch.cat(segmenter.images)
 
 

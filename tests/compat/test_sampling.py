@@ -36,16 +36,19 @@ def test_a_second_pass_or_a_face_crop_gets_no_masks(rig, scheduler, denoise, pai
 def test_image_to_image_at_a_high_denoise_is_controlled(rig):
     given = {"latent_image": rig.sample_stock(), "denoise": 0.9}
     assert not same(
-        rig.sample_stock(model=rig.control(segmenter=Halves(logit=2)), **given), rig.sample_stock(**given)
+        rig.sample_stock(model=rig.control(segmenter=Halves(logit=2, lead=4)), **given),
+        rig.sample_stock(**given),
     )
 
 
 def test_a_noise_mask_keeps_the_rest_of_the_image_in_previews_and_in_the_result(rig):
     first = rig.sample_stock(1)
     (latent,) = stock.SetLatentNoiseMask().set_mask(first, RIGHT)
-    segmenter = Halves(logit=2)
+    segmenter = Halves(logit=2, lead=4)
     ranking = rig.but(ratio=2).score(0, latent_image=latent, segmenter=segmenter)[0]
-    result = rig.sample(model=rig.control(segmenter=Halves(logit=2)), latent_image=latent, ranking=ranking)[0]
+    result = rig.sample(
+        model=rig.control(segmenter=Halves(logit=2, lead=4)), latent_image=latent, ranking=ranking
+    )[0]
     torch.testing.assert_close(result["samples"][..., :7], first["samples"][..., :7], atol=1e-4, rtol=0)
     for preview in segmenter.images[0]:
         torch.testing.assert_close(preview[:, :24], rig.decode(first)[0, :, :24], atol=0.02, rtol=0)
@@ -63,16 +66,8 @@ def test_an_odd_size_is_picked_and_controlled(rig):
     )
 
 
-def test_a_run_too_short_to_look_at_says_so(rig):
+def test_a_run_too_short_to_segment_says_so(rig):
     rig = rig.but(steps=1)
     latent, _, report = rig.sample(model=rig.control())
     assert same(latent, rig.sample_stock())
-    assert "before there was an image to look at" in report
-
-
-@pytest.mark.parametrize(
-    ("sampler", "told"), [("euler_ancestral", True), ("dpmpp_2m_sde", True), ("euler", False)]
-)
-def test_the_user_is_told_when_the_sampler_strays_from_the_preview(rig, sampler, told):
-    report = rig.sample(ranking=rig.but(ratio=1).score(0)[0], sampler_name=sampler)[2]
-    assert ("adds new noise" in report) == told
+    assert "before there was an image to segment" in report

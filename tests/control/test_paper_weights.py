@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pico.nodes.methods import CONTROL, control_method
 from pico.pico_core.concepts import Kind
-from pico.pico_core.control.method import Hints
+from pico.pico_core.control.method import Hints, Observation
 from pico.pico_core.control.paper import exclusive_masks, free_space
 
 # After conflict elimination: [0.8, 0, 0.2] and [0, 0.6, 0].
@@ -15,7 +15,9 @@ LOGITS = torch.tensor([[[[0.8, 0.4, 0.2]], [[0.3, 0.6, 0.1]]]]).logit()
 
 
 def steered(logits, method):
-    return method.steer(logits, Hints([Kind.SUBJECT] * logits.shape[1]))
+    return method.steer(
+        Observation(logits, logits[..., 0, 0].sigmoid()), Hints([Kind.SUBJECT] * logits.shape[1])
+    )
 
 
 def weights(logits=LOGITS, **settings):

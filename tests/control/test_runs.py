@@ -1,12 +1,17 @@
 """The control through whole runs."""
 
+from itertools import islice
+
 import comfy.model_management
 import comfy.samplers
 import nodes as stock
 import pytest
 import torch
 
+from pico.nodes.check import Check
 from pico.tests.spies import Halves, Meddling, same, watch_attention
+from pico.tools.evaluation.geneval import Requirement
+from pico.tools.miniature.judge import judge
 
 METHODS = ["balanced", "paper"]
 
@@ -33,7 +38,7 @@ def test_the_patched_model_acts_alike_in_either_sampler_node(rig, method):
 @pytest.mark.parametrize("sampler", comfy.samplers.KSampler.SAMPLERS)
 def test_every_stock_sampler_is_controlled(rig, sampler):
     rig = rig.but(sampler_name=sampler, steps=6)
-    latent, masks, _ = rig.sample(model=rig.control(segmenter=Halves(logit=2)))
+    latent, masks, _ = rig.sample(model=rig.control(segmenter=Halves(logit=2, lead=4)))
     assert latent["samples"].isfinite().all()
     assert masks.any()
     assert not same(latent, rig.sample_stock())
@@ -73,14 +78,17 @@ def test_a_low_denoise_pass_is_left_alone(rig):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_each_image_of_a_batch_has_its_own_masks(rig, method):
+    rig = rig.but(
+        prompt="a red circle and a blue square and a green cross and a white arrow"
+    )  # never all there
     model = rig.control(method=method)
     latent, masks, _ = rig.sample(3, model=model, latent_image={"samples": torch.zeros(2, 4, 16, 16)})
-    assert masks.shape == (4, 128, 128)
-    assert not torch.allclose(masks[:2], masks[2:], atol=0.1)
+    assert masks.shape == (8, 128, 128)
+    assert not torch.allclose(masks[:4], masks[4:], atol=0.1)
     for row in range(2):
         alone, alone_masks, _ = rig.sample(3, model=model, latent_image=rig.latent | {"batch_index": [row]})
         torch.testing.assert_close(latent["samples"][row], alone["samples"][0], atol=0.02, rtol=0)
-        torch.testing.assert_close(masks[2 * row : 2 * row + 2], alone_masks, atol=0.05, rtol=0)
+        torch.testing.assert_close(masks[4 * row : 4 * row + 4], alone_masks, atol=0.05, rtol=0)
 
 
 def test_the_paper_segments_the_noisy_latent_at_unit_variance(rig):
@@ -122,3 +130,45 @@ def test_the_given_model_is_not_changed(rig):
 def test_a_second_control_replaces_the_first(rig):
     stacked = rig.control(model=rig.control(method="paper"))
     assert same(rig.sample_stock(model=stacked), rig.sample_stock(model=rig.control()))
+
+
+def test_it_lets_go_and_stops_decoding_once_nothing_is_wrong(rig):
+    rig, segmenter = rig.but(prompt="a circle and a square"), Halves()
+    assert same(rig.sample_stock(model=rig.control(segmenter=segmenter)), rig.sample_stock())
+    assert len(segmenter.images) == 1
+    assert "on 0 of 8 steps" in rig.sample(model=rig.control(segmenter=segmenter))[2]
+
+
+def test_the_report_is_a_check_of_the_finished_image(rig):
+    """Even for a painted concept, whose mask says nothing of whether it was drawn."""
+    for masks in (None, torch.ones(2, 8, 8)):
+        latent, _, report = rig.sample(model=rig.control(masks=masks, segmenter=Halves(logit=2, lead=4)))
+        assert Check.execute(rig.decode(latent), rig.concepts, None, Halves(logit=2, lead=4))[4] in report
+        assert "Wrong: no blue square found." in report
+
+
+@pytest.mark.parametrize("steps", [2, 3])
+def test_a_schedule_that_starts_low_is_no_refining_pass(rig, steps):
+    report = rig.but(steps=steps, scheduler="ddim_uniform").sample(model=rig.control())[2]
+    assert "refines" not in report
+
+
+def test_a_patch_that_halves_the_keys_is_refused_with_a_long_negative_too(rig):
+    """NegPiP does. A negative of two chunks doubles the keys, which once hid that."""
+    model = rig.control(method="paper", segmenter=Halves())
+    model.set_model_attn2_patch(lambda q, k, v, options: (q, k[:, ::2], v[:, 1::2]))
+    with pytest.raises(ValueError, match="NegPiP"):
+        rig.sample_stock(model=model, negative=rig.encode("dull, " * 50))
+
+
+def test_it_mends_missing_things_on_the_miniature(rig):
+    rig, wanted = (
+        rig.but(prompt="a triangle and an arrow", steps=16),
+        [Requirement("triangle"), Requirement("arrow")],
+    )
+    failing = (seed for seed in range(60) if not judge(rig.decode(rig.sample_stock(seed))[0], wanted))
+    mended = [
+        judge(rig.decode(rig.sample_stock(seed, model=rig.control()))[0], wanted)
+        for seed in islice(failing, 6)
+    ]
+    assert sum(mended) >= 2

@@ -31,7 +31,12 @@ def test_the_parsers_notes_are_shown_but_not_copied(rig):
 
 def test_unscored_seeds_are_shown_exactly_up_to_the_limit(rig):
     shown = panel(rig.but(prompt="masterpiece", ratio=MAX_TILES + 1).score(2**64 - 1))
-    assert shown["ranking"][0] == {"seed": "18446744073709551615", "score": "–", "peaks": []}
+    assert shown["ranking"][0] == {
+        "seed": "18446744073709551615",
+        "score": "–",
+        "peaks": [],
+        "outcome": "Not previewed",
+    }
     assert len(shown["ranking"]) == MAX_TILES
     assert [line["text"][:9] for line in shown["lines"]] == ["No search", "The best "]
 
@@ -39,6 +44,6 @@ def test_unscored_seeds_are_shown_exactly_up_to_the_limit(rig):
 def test_each_finding_of_a_batch_has_its_concept(rig):
     latent = {"samples": rig.latent["samples"].repeat(2, 1, 1, 1)}
     output = rig.sample(model=rig.control(), latent_image=latent)
-    about = [line["concept"] for line in panel(output)["lines"] if "found" in line["text"]]
-    assert about == [0, 1, 0, 1]
+    about = [line["concept"] for line in panel(output)["lines"] if line["concept"] is not None]
+    assert sorted(about) == [0] * 4 + [1] * 4
     assert len(output.ui["images"]) == 1

@@ -23,7 +23,7 @@ def where(sheet, colour):
 
 
 def ranked(count, peaks=(1.0, 1.0)):
-    return [Scored(2**64 - 1 - i, 1.0, 0.1, peaks, picture(200 + i)) for i in range(count)]
+    return [Scored(2**64 - 1 - i, 1.0, 0.1, peaks, (), picture(200 + i)) for i in range(count)]
 
 
 def test_previews_are_in_reading_order_up_to_the_limit():

@@ -143,6 +143,13 @@ def test_positions_as_people_phrase_them(prompt):
     assert positions(prompt) == POSITIONS[prompt]
 
 
+@pytest.mark.parametrize(
+    "prompt", ["a black man", "a blonde woman", "two red pandas", "a golden retriever", "a cup of green tea"]
+)
+def test_a_colour_word_in_a_name_or_of_a_person_is_no_paint(prompt):
+    assert [concept.colours for concept in parse(prompt).concepts if concept.colours] == []
+
+
 def test_positions_follow_the_concepts_box():
     assert positions("a red dog left of a cat", "dog\ncat") == "dog left of cat"
     assert positions("a red dog left of a cat", "- cat") == ""
@@ -159,8 +166,8 @@ def test_any_two_things_keep_their_counts_colours_and_position(things, side):
     first, second = (f"{number} {colour} {noun}{'s' * (number != 'a')}" for number, colour, noun in things)
     choice = choose_concepts(parse(f"a photo of {first} {side.value} {second}"))
     assert [(c.kind.value, c.count, c.colours) for c in choice.concepts] == [
-        ("subject", {"a": None, "two": 2, "4": 4}[number], tuple(colour.split()))
-        for number, colour, _ in things
+        ("subject", {"a": None, "two": 2, "4": 4}[number], tuple(colour.split()) * (noun != "person"))
+        for number, colour, noun in things
     ]
     assert [(p.concept, p.side, p.other) for p in choice.positions] == [
         (choice.concepts[0], side, choice.concepts[1])

@@ -43,10 +43,8 @@ def test_a_flat_map_has_a_finite_score(level, score):
 
 @pytest.mark.parametrize(("score", "total"), [(Score.BOTH, 4.65), (Score.CONCEPTS, 4.35), (Score.ITM, 0.3)])
 def test_the_noise_score_sums_the_chosen_parts(score, total):
-    maps = torch.stack([RAMP, RAMP / 2])[None]  # 2.575 and 1.775
-    assert PaperPicking(score=score).noise_score(Evidence(torch.tensor([0.3]), maps)).item() == pytest.approx(
-        total
-    )
+    maps = torch.stack([RAMP, RAMP / 2])  # 2.575 and 1.775
+    assert PaperPicking(score=score).noise_score(Evidence(0.3, maps, None)) == pytest.approx(total)
 
 
 @given(st.integers(0, 2**32), st.floats(0, 100))

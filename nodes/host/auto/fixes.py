@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from ....pico_core.auto.policy import Attempt, Fix, NotApplicableError
 from ....pico_core.control.balanced import BalancedControl
@@ -15,15 +16,16 @@ from ..repair.repairs import repairs
 from ..run_log import RunLog
 from ..sampling.renderer import SOLO_STEPS, Renderer
 
-REPAIRS = 3
+REPAIRS = 4
+REPAIRS_FIRST = 2  # After two have failed, a fresh start is worth its higher price.
 UPDATES = 3  # of the control's masks. Each costs a decode.
 JOINT_EDIT = 0.15  # what the control adds to a render in joint attention
 
 
 def fixes(renderer: Renderer, new_seed: bool, can_render: bool) -> Iterator[Fix]:
     """Without `can_render`, the job cannot be run again from its start."""
-    mending = repairs(renderer, 2 * REPAIRS)
-    yield from (next(mending) for _ in range(REPAIRS))
+    mending = repairs(renderer, REPAIRS)
+    yield from islice(mending, REPAIRS_FIRST)
     if can_render and new_seed:
         yield Fix("Another seed", partial(_with_another_seed, renderer))
     if can_render:

@@ -98,13 +98,11 @@ def _prompt(settings: AutoSettings, job: Job) -> ParsedPrompt:
     prompt = settings.concepts or prompt_in(lasting)
     if prompt is None:
         raise CannotActError(
-            "no prompt reached PiCo Auto. Connect its clip output to the text encoder of the positive prompt, "
+            "no prompt reached PiCo Auto. Connect its clip output to the positive prompt's text encoder, "
             "and do not average that prompt with another."
         )
     if not prompt.concepts:
-        raise CannotActError(
-            "no visible thing was found in the prompt. PiCo Concept Parser lets you name one."
-        )
+        raise CannotActError("no visible thing was found in the prompt. Name one in PiCo Concept Parser.")
     return prompt
 
 

@@ -1,7 +1,7 @@
 """SAM 3 from ComfyUI's own loader, as a segmenter."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
 
 import comfy.model_base
@@ -33,11 +33,12 @@ class Sam3Segmenter:
         self._encoded = lru_cache(REMEMBERED_TEXTS)(partial(_encoded, clip))
 
     def segment(self, images: Tensor, queries: Sequence[str]) -> Detections:
-        texts = list(map(self._encoded, queries))
+        texts = {query: self._encoded(query) for query in queries}
         comfy.model_management.load_models_gpu([self._model])
-        return Detections.of([self._detect(image, texts) for image in images])
+        found = (self._detect(image, texts) for image in images)
+        return Detections.of([[own[query] for query in queries] for own in found])
 
-    def _detect(self, image: Tensor, texts: Sequence[tuple[Tensor, Tensor]]) -> list[Proposals]:
+    def _detect(self, image: Tensor, texts: Mapping[str, tuple[Tensor, Tensor]]) -> dict[str, Proposals]:
         """The detector's entry points either rerun the trunk for each text, or drop the presence score."""
         detector, device = self._model.model.diffusion_model.detector, self._model.load_device
         backbone, dtype = detector.backbone["vision_backbone"], self._model.model.get_dtype()
@@ -46,14 +47,14 @@ class Sam3Segmenter:
             image[None, ..., :3].movedim(-1, 1), side, side, "bilinear", "disabled"
         )
         features, positions, _, _ = backbone(pixels.to(device, dtype))
-        found = []
-        for text, attention_mask in texts:
+        found = {}
+        for query, (text, attention_mask) in texts.items():
             resized = detector.backbone["language_backbone"]["resizer"](text.to(device, dtype))
             _, logits, masks, more = detector._detect(features, positions, resized, attention_mask.to(device))
             scores, best = (logits[0].float().sigmoid() * more["presence"][0].float().sigmoid()).topk(
                 PROPOSALS
             )
-            found.append(Proposals(masks[0, best].float().sigmoid().cpu(), scores.cpu()))
+            found[query] = Proposals(masks[0, best].float().sigmoid().cpu(), scores.cpu())
         return found
 
 
