@@ -28,7 +28,7 @@ class MaskTracker:
         """With `noisy` it segments the sampler's latent, and otherwise the last predicted clean image."""
         self._guider, self._decoder, self._segmenter, self._queries = guider, decoder, segmenter, queries
         self._due, self._noisy = update_sigmas, noisy
-        self._denoised: Tensor | None = None
+        self.denoised: Tensor | None = None
         self.steps_done = 0
         self.thumbnails = torch.empty(0)  # of the images last segmented
         self.seen: list[tuple[Tensor, Segmentation]] = []  # each of them, with its segmentation
@@ -37,7 +37,7 @@ class MaskTracker:
         """The sampler's callback is the one place that sees the final prediction of each step."""
 
         def watch(step: int, denoised: Tensor, x: Tensor, total: int) -> None:
-            self._denoised, self.steps_done = denoised, step + 1
+            self.denoised, self.steps_done = denoised, step + 1
             if callback:
                 callback(step, denoised, x, total)
 
@@ -52,7 +52,7 @@ class MaskTracker:
         self._due = later
         if self._noisy:  # ComfyUI's x grows with sigma. DDIM's z_t, like the model's input, does not.
             return self._segment(self._guider.inner_model.model_sampling.calculate_input(sigma, x))
-        return None if self._denoised is None else self._segment(self._denoised)
+        return None if self.denoised is None else self._segment(self.denoised)
 
     def _segment(self, latents: Tensor) -> Tensor:
         self.seen = []

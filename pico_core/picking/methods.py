@@ -10,12 +10,10 @@ from typing import ClassVar, NamedTuple
 from torch import Tensor
 
 from ..checking.verdict import Verdict
+from ..previews import PUBLISHED_STEPS, preview_steps
 from .scores import concept_score
 
 TIMESTEPS = 1000
-PUBLISHED_STEPS = 5  # guided steps, from which the paper's previews begin to help on SD 2.1
-HORIZON = 0.5  # of the run. By then the layout is settled, and the predicted clean image shows it.
-FLOW_HORIZON = 0.65  # A flow model stays noisy for longer.
 MOST_RENDERS = 2  # A search that can stop gives up once its previews have cost this many renders.
 
 
@@ -102,9 +100,7 @@ class BalancedPicking(PickingMethod):
     preview_steps: int | None = None  # None: as many as suit the run
 
     def plan(self, steps: int, flow: bool) -> PreviewPlan:
-        calls = self.preview_steps or min(max(steps // 2 - 1, 2), PUBLISHED_STEPS)
-        last = min(max(int(steps * (FLOW_HORIZON if flow else HORIZON)), calls - 1), steps - 1)
-        return PreviewPlan(tuple(sorted({round(last * call / max(calls - 1, 1)) for call in range(calls)})))
+        return PreviewPlan(preview_steps(steps, flow, self.preview_steps))
 
     @property
     def concept_terms(self) -> list[Term]:

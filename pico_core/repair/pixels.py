@@ -6,16 +6,10 @@ Images are [height, width, 3] in 0..1, and masks are [height, width].
 import torch
 from torch import Tensor
 
-from ..segmenting.colour import basic_names, to_lab, to_rgb
+from ..segmenting.colour import best_example, to_lab, to_rgb
 
 LIKENESS = 30.0  # in ΔE: pixels this near a thing's main colour are recoloured with it
 ONE_SIDED = 0.1  # the mismatch assumed of a line that runs out of the image
-# The best example of each colour term, in sRGB.
-FOCAL = {
-    "black": "#1a1a1a", "grey": "#8a8a8a", "white": "#f0f0f0", "red": "#d92323", "orange": "#f58518",
-    "brown": "#7a4a21", "yellow": "#f7dc23", "green": "#2aa834", "blue": "#2358e0", "purple": "#9630c8",
-    "pink": "#fa8fbd",
-}  # fmt: skip
 
 
 def filled(image: Tensor, holes: Tensor) -> Tensor:
@@ -49,7 +43,7 @@ def recoloured(image: Tensor, mask: Tensor, colour: str) -> Tensor:
     """The thing's main colour moves to the wanted one. Its shading and its other colours stay."""
     lab = to_lab(image[mask])
     main = lab.median(dim=0).values
-    target = to_lab(torch.tensor([*bytes.fromhex(FOCAL[basic_names(colour)[0]][1:])]) / 255)
+    target = to_lab(best_example(colour))
     likeness = (2 - (lab - main).norm(dim=-1, keepdim=True) / LIKENESS).clamp(0, 1)
     shaded = target + (lab - main) * torch.tensor([1.0, 0.0, 0.0])
     return image.index_put((mask,), to_rgb(lab.lerp(shaded, likeness)))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import torch
 from kornia.color import lab_to_rgb, rgb_to_lab
+from PIL import ImageColor
 from torch import Tensor
 
 Range = tuple[float, float]
@@ -63,12 +64,22 @@ SYNONYMS = {
     }.items()
     for word in words.split()
 }
+# A typical colour of each name.
+FOCAL = {
+    "black": "#1a1a1a", "grey": "#8a8a8a", "white": "#f0f0f0", "red": "#d92323", "orange": "#f58518",
+    "brown": "#7a4a21", "yellow": "#f7dc23", "green": "#2aa834", "blue": "#2358e0", "purple": "#9630c8",
+    "pink": "#fa8fbd",
+}  # fmt: skip
 LIGHTING = 10.0  # how far, in ΔE, light and shadow may carry a colour out of its region
 LIGHTNESS_WEIGHT = 0.5  # Shading changes lightness most. Textile standards halve it too.
 
 
 def basic_names(word: str) -> tuple[str, ...]:
     return (word,) if word in REGIONS else SYNONYMS.get(word, ())
+
+
+def best_example(word: str) -> Tensor:
+    return torch.tensor(ImageColor.getrgb(FOCAL[basic_names(word)[0]])) / 255
 
 
 def to_lab(pixels: Tensor) -> Tensor:

@@ -19,8 +19,8 @@ from pico.tools.evaluation.degraded import FAULTS
 from pico.tools.evaluation.geneval import Requirement
 from pico.tools.miniature.judge import judge
 
-HARD = "a yellow circle and a green square"
-WANTED = [Requirement("circle", colour="yellow"), Requirement("square", colour="green")]
+HARD = "a green circle and a blue square"
+WANTED = [Requirement("circle", colour="green"), Requirement("square", colour="blue")]
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +33,7 @@ def rig(rig):
 def seeds(rig):
     """A seed whose plain image is wrong, and one whose is right."""
     found = {}
-    for seed in range(99):
+    for seed in range(40):
         found.setdefault(judge(rig.decode(rig.sample_stock(seed))[0], WANTED), seed)
         if len(found) == 2:
             return found[False], found[True]

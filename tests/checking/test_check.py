@@ -3,9 +3,9 @@
 import pytest
 import torch
 from comfy_execution.graph_utils import ExecutionBlocker
-from torch.profiler import profile
 
 from pico.nodes.check import Check
+from pico.pico_core.checking.batch import PICTURES
 from pico.pico_core.checking.check import check
 from pico.pico_core.checking.verdict import Status
 from pico.tests.scenes import scene
@@ -125,11 +125,9 @@ def test_odd_images_give_a_result_or_a_clear_message(rig):
         node(rig, PAIR.index_fill(1, torch.tensor(5), torch.nan))
 
 
-def test_a_long_batch_allocates_no_more_at_once_than_a_short_one(rig):
-    def most(images):
-        batch = PAIR.expand(images, -1, -1, -1)
-        with profile(profile_memory=True) as profiler:
-            node(rig, batch)
-        return max(event.self_cpu_memory_usage for event in profiler.events())
-
-    assert most(24) == most(16)
+def test_a_batch_is_segmented_one_image_at_a_time_and_only_the_first_are_drawn(rig):
+    segmenter, batch = Halves(), PAIR.expand(PICTURES + 2, -1, -1, -1)
+    output = node(rig, batch, "a circle", segmenter)
+    assert {len(images) for images in segmenter.images} == {1}
+    assert len(output.ui["images"]) == PICTURES
+    assert output[2] is batch

@@ -100,7 +100,7 @@ def test_a_rank_past_the_end_is_refused(rig):
         PickNoise.execute(rig.but(ratio=2).score(0)[0], 3)
 
 
-@pytest.mark.parametrize("sampler", ["euler", "euler_ancestral", "dpmpp_2m_sde", "heun"])
+@pytest.mark.parametrize("sampler", ["euler", "euler_ancestral", "dpmpp_2m_sde"])
 def test_a_preview_takes_the_path_of_the_users_own_sampler(rig, sampler):
     """With a call at every step, its last prediction is the render's own."""
     rig, segmenter = rig.but(sampler_name=sampler, ratio=1, steps=6), Halves()

@@ -10,7 +10,10 @@ from torch import Tensor, nn
 from ...nodes.host.control.transformer_edit import OVERRIDE
 from ...pico_core.segmenting.segmenter import Segmentation
 from ..harness.rig import Rig
+from ..miniature.scenes import IMAGE_SIZE
 from .degraded import Wrapped
+
+FULL_SIDE = 1024
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,13 @@ def counting(rig: Rig, calls: Counter[str]) -> Rig:
     rig.vae.first_stage_model.decoder.register_forward_pre_hook(
         lambda _, args: calls.update(decode=len(args[0]))
     )
-    autoencoder = rig.vae.first_stage_model
-    autoencoder.encode = lambda images, encode=autoencoder.encode: (
-        calls.update(encode=len(images)) or encode(images)
-    )
+    encode = rig.vae.first_stage_model.encode
+
+    def on_encode(images: Tensor) -> Tensor:
+        """A small patch is no larger at full size."""
+        side = images.shape[-1]
+        calls["encode"] += len(images) * (1 if side >= IMAGE_SIZE else (side / FULL_SIDE) ** 2)
+        return encode(images)
+
+    rig.vae.first_stage_model.encode = on_encode
     return rig.but(segmenter=CountedSegmenter(rig.segmenter, calls))

@@ -14,6 +14,7 @@ from ....pico_core.checking.check import check
 from ....pico_core.checking.verdict import Verdict
 from ....pico_core.control.layout import stated_regions
 from ....pico_core.control.method import ControlMethod, Hints
+from ....pico_core.previews import preview_steps
 from ....pico_core.segmenting.segmenter import Segmenter
 from ..models.decoders import choose_decoder
 from ..models.families import transformer_of
@@ -26,9 +27,9 @@ from ..text.prompt import ParsedPrompt
 from .placing import anchor
 from .run import Control, Foretold
 from .sampler import sample_controlled
+from .tinting import colour_latents
 
 KEY = "pico_control"
-GLIMPSE = 5  # steps of the preview that shows whether stated positions need any help
 
 Wrappers = list[tuple[str, Callable[..., Any]]]
 
@@ -48,7 +49,9 @@ def control_for(
         method = method.for_joint_attention()
     decoder = choose_decoder(model, vae, tiny_decoder and method.allows_tiny_decoder)
     hints = Hints([concept.kind for concept in prompt.concepts], painted or {})
-    return Control(method, prompt, groups, transformer, hints, decoder, segmenter, vae)
+    tints = method.heeds_the_check and method.concept_mask and prompt.requirements.colours
+    colours = colour_latents(model, vae) if tints else {}
+    return Control(method, prompt, groups, transformer, hints, decoder, segmenter, vae, colours)
 
 
 def with_control(model: ModelPatcher, control: Control, foretold: Foretold | None) -> ModelPatcher:
@@ -134,9 +137,7 @@ def _plan(control: Control, foretold: Foretold | None, job: Job, log: RunLog) ->
 
 def _looks_right(renderer: Renderer) -> bool:
     job = renderer.job
-    image = renderer.preview(
-        job.previewing({job.steps * step // (2 * GLIMPSE - 2) for step in range(GLIMPSE)})
-    )
+    image = renderer.preview(job.previewing(preview_steps(job.steps, job.is_flow)))
     return check(image, renderer.prompt.requirements, renderer.segmenter).passed
 
 

@@ -1,6 +1,6 @@
 """The control during one sampler run: masks from the tracker become weights for the edit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +22,7 @@ from ..models.families import Transformer
 from ..text.conditioning import Entry
 from ..text.prompt import ParsedPrompt
 from .edit import AttentionEdit
+from .tinting import Tints
 from .weight_maps import WeightMaps
 
 # From a run's seed and signature, to whether its preview passed the check. None if it had no preview.
@@ -40,6 +41,7 @@ class Control:
     decoder: Decoder
     segmenter: Segmenter
     vae: VAE
+    colours: Mapping[str, Tensor]  # latents, if the method tints and the prompt has colours
 
 
 class ControlRun:
@@ -62,6 +64,7 @@ class ControlRun:
         )
         self.satisfied = False  # An update found nothing wrong, and the control has let go for good.
         self.steered: set[int] = set()  # the steps at which some weight was not 1
+        self.tints = Tints(control.colours, method.strength)
         self.edit = AttentionEdit(guider, control.prompt, control.transformer)
         self.updates: list[list[MaskUpdate]] = [[] for _ in range(latent_shape[0])]
         self._steer_by(nothing_seen(latent_shape[0], len(concepts), self._size))
@@ -83,19 +86,25 @@ class ControlRun:
             self.steered.add(sum(step * ROUNDING >= float(sigma[0]) for step in self.steps))
         return executor(model, conds, x, sigma, *rest)
 
+    def around_prediction(self, executor: WrapperExecutor, x: Tensor, sigma: Tensor, *rest: Any) -> Tensor:
+        denoised = executor(x, sigma, *rest)
+        return self.tints.applied(denoised) if self.tints.held and self._covers(float(sigma[0])) else denoised
+
     def _update(self, logits: Tensor) -> None:
         control, concepts = self._control, len(self._control.prompt.concepts)
-        verdicts = (
+        verdicts = [
             verdict_on(image, control.prompt.requirements, seen, 0) for image, seen in self.tracker.seen
-        )
+        ]
         latest = Observation(
             logits[:, -concepts:], torch.tensor([each.shortfalls(concepts) for each in verdicts])
         )
         self._steer_by(control.method.smoothed(self._seen, latest) if self.updates[0] else latest)
         self._keep_thumbnails()
-        self.satisfied = control.method.heeds_the_check and not (
-            control.hints.painted or latest.shortfalls.any()
-        )
+        if control.colours and (denoised := self.tracker.denoised) is not None:
+            for row, ((image, _), verdict) in enumerate(zip(self.tracker.seen, verdicts, strict=True)):
+                self.tints.update(row, image, denoised[row], verdict)
+        busy = control.hints.painted or self.tints.held or latest.shortfalls.any()
+        self.satisfied = control.method.heeds_the_check and not busy
 
     def _covers(self, sigma: float) -> bool:
         start, end = self._window

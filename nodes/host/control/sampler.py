@@ -33,6 +33,10 @@ def sample_controlled(
     options = create_model_options_clone(extra_args["model_options"])
     add_wrapper_with_key(WrappersMP.CALC_COND_BATCH, KEY, run.around_conds, options, is_model_options=True)
     add_wrapper_with_key(WrappersMP.APPLY_MODEL, KEY, run.edit.around_model, options, is_model_options=True)
+    # ComfyUI reads this kind from the guider's own options, which are also made for this run.
+    add_wrapper_with_key(
+        WrappersMP.PREDICT_NOISE, KEY, run.around_prediction, guider.model_options, is_model_options=True
+    )
     extra_args = extra_args | {"model_options": options}
     samples = executor(guider, sigmas, extra_args, run.tracker.watching(callback), noise, *rest)
     if reason := _why_nothing_happened(run, control):
@@ -67,6 +71,8 @@ def _record(log: RunLog, run: ControlRun, control: Control, steps: int) -> None:
         f"Control ({control.method.name}) on {len(run.steered)} of {steps} steps. "
         f"Masks updated {'once' if updates == 1 else f'{updates} times'}, with {control.decoder.name}."
     )
+    if tinted := dict.fromkeys(thing.name for _, thing in run.tints.held):
+        log.note(f"Tinted, as they were forming in another colour: {', '.join(tinted)}.")
     if run.satisfied:
         log.note("It let go once every concept was there, in its colour.")
     log.names, log.masks, log.updates = control.prompt.names, run.masks, list(filter(None, run.updates))
