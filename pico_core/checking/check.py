@@ -7,6 +7,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from torch import Tensor
 
+from ..concepts import Kind
 from ..segmenting.segmenter import PRESENT, Instance, Segmentation, Segmenter
 from .colours import Swatches
 from .positions import position_status
@@ -14,6 +15,7 @@ from .requirements import Placing, Requirements, Thing
 from .verdict import Aspect, Finding, Status, Verdict
 
 TOUCHING = "the segmenter cannot separate things that touch"
+WHOLE = 0.6  # the overlap from which two masks are of one thing
 MOST_COUNTED = 10  # Past this, neither the models nor the segmenters count.
 
 
@@ -37,12 +39,11 @@ def verdict_on(
     """For one image of a segmentation whose first queries are `wanted.nouns`."""
     swatches = Swatches(image, wanted, segmentation.logits.shape[-2:])
     presences = dict(zip(wanted.nouns, segmentation.presence[row].tolist(), strict=False))
-    subjects = {wanted.nouns.index(thing.noun) for thing in wanted.things if thing.is_subject}
+    found_by_noun = _found(wanted, segmentation, row)
     instances: dict[Thing, Sequence[Instance]] = {}
     findings: list[Finding] = []
-    for query, noun in enumerate(wanted.nouns):
+    for noun, found in found_by_noun.items():
         namesakes = [thing for thing in wanted.things if thing.noun == noun]
-        found = segmentation.instances(row, query, sorted(subjects - {query}) if query in subjects else ())
         for thing, own in zip(namesakes, _shared_out(found, namesakes, swatches), strict=True):
             instances[thing] = own
             doubt = _doubt(
@@ -55,6 +56,26 @@ def verdict_on(
         findings.append(_position(placing, instances[placing.thing], others, ratio))
     presence = {thing: presences[thing.noun] for thing in wanted.things}
     return Verdict(findings, instances, presence)
+
+
+def _found(wanted: Requirements, segmentation: Segmentation, row: int) -> dict[str, list[Instance]]:
+    kinds = [{thing.kind for thing in wanted.things if thing.noun == noun} for noun in wanted.nouns]
+    subjects = {query for query, own in enumerate(kinds) if Kind.SUBJECT in own}
+    found = [
+        segmentation.instances(row, query, sorted(subjects - {query}) if query in subjects else ())
+        for query in range(len(kinds))
+    ]
+    owners = [instance for query in subjects for instance in found[query]]
+    return {
+        noun: [each for each in instances if own != {Kind.PART} or not subjects or _is_part_of(each, owners)]
+        for noun, own, instances in zip(wanted.nouns, kinds, found, strict=True)
+    }
+
+
+def _is_part_of(part: Instance, owners: Sequence[Instance]) -> bool:
+    """Asked for a shirt that it cannot see, a segmenter marks the whole wearer, or something else."""
+    overlaps = [float((part.mask & owner.mask).sum() / (part.mask | owner.mask).sum()) for owner in owners]
+    return 0 < max(overlaps, default=0) < WHOLE
 
 
 def _shared_out(

@@ -65,9 +65,18 @@ def _things_in(region: Region, lobes: list[Region], single: float | None) -> lis
     A bicycle has two lobes too, so lobes count as things only if they are the size of such a one.
     """
     if single and all(1 / ALIKE < lobe.mean() / single < ALIKE for lobe in lobes):
-        return [(lobe, math.inf if lobe.mean() > CROWD else 1) for lobe in lobes]
+        return [(lobe, _most(lobe)) for lobe in lobes]
     by_area = region.mean() / (single or min(lobe.mean() for lobe in lobes))
-    return [(region, math.inf if region.mean() > CROWD else max(len(lobes), round(by_area)))]
+    return [(region, max(len(lobes), round(by_area), _most(region)))]
+
+
+def _most(region: Region) -> float:
+    """A wide one may be a row."""
+    return (
+        math.inf
+        if region.mean() > CROWD
+        else max(round(region.any(axis=0).sum() / region.any(axis=1).sum()), 1)
+    )
 
 
 def _regions(mask: Region) -> list[Region]:

@@ -8,6 +8,7 @@ from pico.nodes.check import Check
 from pico.pico_core.checking.batch import PICTURES
 from pico.pico_core.checking.check import check
 from pico.pico_core.checking.verdict import Status
+from pico.pico_core.segmenting.heat_maps import HeatMaps
 from pico.tests.scenes import scene
 from pico.tests.spies import Halves, Meddling
 from pico.tools.evaluation.degraded import FAULTS
@@ -131,3 +132,22 @@ def test_a_batch_is_segmented_one_image_at_a_time_and_only_the_first_are_drawn(r
     assert {len(images) for images in segmenter.images} == {1}
     assert len(output.ui["images"]) == PICTURES
     assert output[2] is batch
+
+
+@pytest.mark.parametrize(
+    ("hat", "wrong"),
+    [
+        ((slice(3, 6), slice(2, 5)), ["the hat is red, not green"]),
+        ((slice(2, 8), slice(1, 6)), []),
+        ((slice(3, 6), slice(11, 14)), []),
+    ],
+    ids=["on its owner", "all of its owner", "elsewhere"],
+)
+def test_a_part_counts_only_on_its_owner(rig, hat, wrong):
+    class Marks:
+        def segment(self, images, queries):
+            logits = torch.full((1, 2, 16, 16), -9.0)
+            logits[0, 0, 2:8, 1:6] = logits[(0, 1, *hat)] = 9
+            return HeatMaps(logits, None)
+
+    assert seen(rig.but(segmenter=Marks()), "a circle wearing a green hat") == wrong
