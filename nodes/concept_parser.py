@@ -8,6 +8,7 @@ from ..pico_core.parsing.engines import ENGINE_NAMES, load_engine
 from ..pico_core.parsing.parser import parse
 from . import sockets
 from .host.displays import parser_display
+from .host.models.downloads import interruptibly
 from .host.models.folders import model_folders
 from .host.text.conditioning import encode
 from .host.text.sources import Source, remember
@@ -84,7 +85,7 @@ class ConceptParser(io.ComfyNode):
     ) -> io.NodeOutput:
         if clip is None:
             raise ValueError("The clip input is empty: this checkpoint has no text encoder. Use Load CLIP.")
-        found = parse(prompt, load_engine(engine, model_folders("stanza")[0]))
+        found = parse(prompt, interruptibly(load_engine, engine, model_folders("stanza")[0]))
         source = Source(prompt, clip, chosen=(found, choose_concepts(found, concepts, max_concepts)))
         conditioning = encode(clip, prompt)
         parsed = source.parsed(encoding for encoding, _ in conditioning)

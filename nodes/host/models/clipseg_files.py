@@ -1,12 +1,9 @@
 """The folders under models/clipseg, and the download of the default one."""
 
 import logging
-import shutil
 from pathlib import Path
 
-import comfy.utils
-from tqdm import tqdm
-
+from .downloads import download
 from .folders import model_folders
 
 KIND = "clipseg"
@@ -15,12 +12,12 @@ DEFAULT_FOLDER = "clipseg-rd64-refined"
 WEIGHTS = "model.safetensors"
 FILES = (
     WEIGHTS,
-    "config.json",
     "preprocessor_config.json",
     "tokenizer_config.json",
     "special_tokens_map.json",
     "vocab.json",
     "merges.txt",
+    "config.json",  # last, because it marks the folder as installed
 )
 
 
@@ -42,44 +39,17 @@ def locate(name: str) -> Path:
             f"There is no model folder named {name!r} in {model_folders(KIND)[0]}. "
             f"Choose one of: {', '.join(folder_names())}."
         )
-    return download(model_folders(KIND)[0] / name)
+    return _download_default(model_folders(KIND)[0] / name)
 
 
-def download(folder: Path) -> Path:
-    """The files gather in a hidden folder, so that an interrupted download is never taken for a model."""
-    from huggingface_hub import snapshot_download
-
+def _download_default(folder: Path) -> Path:
     logging.info("PiCo: downloading %s (about 600 MB) to %s", DEFAULT_REPOSITORY, folder)
-    partial = folder.with_name(f".{folder.name}.partial")
     try:
-        snapshot_download(
-            DEFAULT_REPOSITORY, local_dir=partial, allow_patterns=list(FILES), tqdm_class=_Progress
-        )
-        # Offline, the hub's client hands back whatever an earlier attempt left.
-        if missing := [name for name in FILES if not (partial / name).exists()]:
-            raise FileNotFoundError(f"{', '.join(missing)} did not arrive")
-    except Exception as error:
+        download(DEFAULT_REPOSITORY, FILES, folder)
+    except Exception as error:  # The hub's client has changed its HTTP library, and its errors with it.
         raise ConnectionError(
-            f"{DEFAULT_REPOSITORY} could not be downloaded. Run again when online, or get {', '.join(FILES)} "
-            f"from https://huggingface.co/{DEFAULT_REPOSITORY}/tree/main and put them in {folder}\n"
-            f"Cause: {error}"
+            f"{DEFAULT_REPOSITORY} could not be downloaded. Run again when online, and it goes on from where "
+            f"it stopped. Or get {', '.join(FILES)} from "
+            f"https://huggingface.co/{DEFAULT_REPOSITORY}/tree/main and put them in {folder}\nCause: {error}"
         ) from error
-    folder.mkdir(exist_ok=True)
-    for name in sorted(FILES, key=lambda name: name == "config.json"):  # It marks the folder as installed.
-        (partial / name).replace(folder / name)
-    shutil.rmtree(partial)
     return folder
-
-
-class _Progress(tqdm):
-    """Shows the hub's count of bytes on the node, which also lets Cancel through."""
-
-    def __init__(self, *args: object, **kwargs: object) -> None:
-        self._on_node = comfy.utils.ProgressBar(1)
-        kwargs.pop("name", None)
-        super().__init__(*args, **kwargs)
-
-    def update(self, n: float | None = 1) -> None:
-        super().update(n)
-        if not self.disable and self.unit == "B" and self.total:
-            self._on_node.update_absolute(self.n, self.total)
