@@ -21,6 +21,11 @@ class Sequence(NamedTuple):
     grid: tuple = (4, 6)
     every: int = 1
 
+    def shifted(self, tokens):
+        """With so many tokens before the prompt's."""
+        moved = (tuple(position + tokens for position in part) for part in self[2:5])
+        return Sequence(self.keys + tokens, self.first_pixel + tokens, *moved)
+
 
 SEQUENCES = {
     "Flux": Sequence(256 + 24, 256, (2, 3), (7, 8), (*range(9),)),
@@ -28,6 +33,9 @@ SEQUENCES = {
     "ZImage": Sequence(32 + 32, 32, (4, 5), (8, 9), (*range(3, 10),)),
     "QwenImage": Sequence(12 + 24, 12, (1, 2), (5, 6), (*range(7),)),
     "Anima": Sequence(512, 0, (2, 3), (7, 8), (*range(9),)),
+    "Flux2": Sequence(512 + 24, 512, (4, 5), (8, 9), (*range(3, 10),)),
+    "Chroma": Sequence(10 + 24, 10, (2, 3), (7, 8), (*range(9),)),
+    "Krea2": Sequence(12 + 24, 12, (1, 2), (5, 6), (*range(7),)),
 }
 
 

@@ -1,19 +1,18 @@
-"""Picking on flow models: many channels, a frame axis, no negative, and no token positions."""
+"""Picking on flow models: many channels, a frame axis, and no negative."""
 
 import comfy.sd
 import pytest
 import torch
-from comfy.ldm.chroma.model import ChromaParams
 from comfy_extras.nodes_custom_sampler import BasicGuider, KSamplerSelect, SamplerCustomAdvanced
 
 from pico.nodes.host.noise import fitted
 from pico.tests.spies import Halves, same, watch_noise
-from pico.tools.harness.transformer_architectures import FAMILIES, FULL_FLUX, random_model
+from pico.tools.harness.transformer_architectures import FAMILIES, random_model
 
 
-@pytest.fixture(params=FAMILIES)
+@pytest.fixture(params=["Flux", "SD3", "ZImage", "QwenImage", "Anima", "Flux2", "Krea2"])
 def name(request):
-    """Flux2 too, which has 128 channels at a sixteenth of the size, and no token positions."""
+    """Chroma's latents are those of Flux."""
     return request.param
 
 
@@ -60,17 +59,12 @@ def test_an_encoded_image_is_previewed_at_its_denoise(family):
     assert near < far / 3
 
 
-RADIANCE = {
-    **{key: FAMILIES["Flux"].layers[key] for key in ChromaParams.__annotations__ if key in FULL_FLUX},
+RADIANCE = FAMILIES["Chroma"].layers | {
     "in_channels": 3,
     "out_channels": 3,
     "patch_size": 16,
     "use_x0": True,
     "use_sequential_txt_ids": False,
-    "in_dim": 64,
-    "out_dim": 32,
-    "hidden_dim": 32,
-    "n_layers": 1,
     "nerf_hidden_size": 8,
     "nerf_mlp_ratio": 1,
     "nerf_depth": 1,
@@ -85,6 +79,6 @@ def test_a_model_that_draws_pixels_and_has_no_latents(rig_of):
     vae = comfy.sd.VAE({"pixel_space_vae": torch.tensor(1.0)})
     rig = rig_of("Flux").but(model=random_model("ChromaRadiance", RADIANCE), vae=vae, size=(96, 64), ratio=2)
     ranking, _, seed, _, _ = rig.score(5)
-    assert ranking.scored_shape == (3, 64, 96)
+    assert ranking.run.shape == (3, 64, 96)
     assert torch.tensor([entry.peaks for entry in ranking.entries]).isfinite().all()
     assert same(rig.sample(ranking=ranking)[0], rig.sample_stock(seed))

@@ -3,7 +3,7 @@
 import pytest
 import torch
 from comfy.supported_models_base import ClipTarget
-from comfy.text_encoders import sd3_clip
+from comfy.text_encoders import flux, sd3_clip
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from safetensors.torch import save_file
@@ -19,6 +19,9 @@ STREAMS = {
     "ZImage": [("qwen3_4b", "qwen3_4b")],
     "QwenImage": [("qwen25_7b", "qwen25_7b")],
     "Anima": [T5],
+    "Flux2": [("qwen3_4b", "qwen3_4b")],
+    "Krea2": [("qwen3vl_4b", "qwen3vl_4b")],
+    "Chroma": [("t5xxl", "clip_t5xxl")],
 }
 NOISE = [
     "masterpiece",
@@ -55,7 +58,7 @@ def decoded(clip, streams, prompt, box=""):
     row = [
         (getattr(clip.tokenizer, owner), t) for key, owner in streams for part in tokens[key] for t, _ in part
     ]
-    if "qwen25_7b" in tokens:  # Its encoder cuts off the system prompt.
+    if tokens.keys() & {"qwen25_7b", "qwen3vl_4b"}:  # These encoders cut off the system prompt.
         row = row[-conditioning[0][0].shape[1] :]
     return [
         "".join(
@@ -78,11 +81,18 @@ def test_positions_decode_to_the_words_of_their_concept(family, name, tags, sepa
     assert decoded(family.clip, STREAMS[name], prompt) == expected
 
 
-@pytest.mark.parametrize(("name", "first"), [("ZImage", 3), ("QwenImage", 0)])
+@pytest.mark.parametrize(("name", "first"), [("ZImage", 3), ("QwenImage", 0), ("Flux2", 3), ("Krea2", 0)])
 @pytest.mark.parametrize("word", ["user", "assistant", "color"])
 def test_a_word_of_the_chat_template_is_found_in_the_prompt(family, word, first):
     positions = ConceptParser.execute(family.clip, word, word)[1].tokens
     assert (positions.concepts, positions.content) == (((first,),), (first,))
+
+
+def test_flux_2s_other_text_encoders(mistral):
+    klein_9b = random_clip(ClipTarget(flux.KleinTokenizer8B, flux.klein_te(model_type="qwen3_8b")))
+    for clip, key in ((mistral, "mistral3_24b"), (klein_9b, "qwen3_8b")):
+        words = decoded(clip, [(key, key)], "“8k” 🍎, a (red:1.2) apple,\na blue hippopotamus")
+        assert words == ["redapple", "bluehippopotamus"]
 
 
 def test_a_prompt_may_bring_its_own_chat_template(rig_of):

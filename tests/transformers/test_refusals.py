@@ -3,12 +3,14 @@
 import comfy.supported_models
 import pytest
 import torch
+from comfy.supported_models_base import ClipTarget
+from comfy.text_encoders import ovis
 from node_helpers import conditioning_set_values
 
 from pico.tests.spies import Halves, same
-from pico.tools.harness.transformer_architectures import FAMILIES, random_model
+from pico.tools.harness.transformer_architectures import FAMILIES, random_clip, random_model
 
-SAME_NETWORK = {"LongCatImage": "Flux", "Lumina2": "ZImage", "CosmosT2IPredict2": "Anima", "Flux2": "Flux2"}
+SAME_NETWORK = {"LongCatImage": "Flux", "Lumina2": "ZImage", "CosmosT2IPredict2": "Anima"}
 
 
 @pytest.mark.parametrize(("other", "relative"), SAME_NETWORK.items())
@@ -28,9 +30,9 @@ def test_fluxs_variants_are_controlled_under_another_packs_subclass(rig_of, vari
 
 
 def test_an_unknown_text_encoder_is_named_by_the_parser_and_by_the_control(rig_of):
-    rig = rig_of("Flux").but(clip=rig_of("Flux2").clip)
+    rig = rig_of("Flux").but(clip=random_clip(ClipTarget(ovis.OvisTokenizer, ovis.te())))
     assert "Picking works, but the control does not" in rig.parsed[2]
-    assert "(qwen3_4b)" in rig.parsed[2]
+    assert "(qwen3_2b)" in rig.parsed[2]
     with pytest.raises(ValueError, match="no token positions"):
         rig.control()
 

@@ -11,7 +11,7 @@ from comfy.ldm.wan.vae import WanVAE
 from comfy.model_patcher import ModelPatcher
 from comfy.supported_models_base import ClipTarget
 from comfy.taesd.taesd import TAESD
-from comfy.text_encoders import anima, flux, qwen_image, sd3_clip, z_image
+from comfy.text_encoders import anima, flux, krea2, pixart_t5, qwen_image, sd3_clip, z_image
 from torch import nn
 
 from .architectures import FULL_VAE, SHALLOW_ENCODERS, Layers, randomised
@@ -50,6 +50,24 @@ _FLUX2 = _FLUX | {
     "txt_ids_dims": [3],
     "global_modulation": True,
     "mlp_silu_act": True,
+}
+_CHROMA: Layers = {key: value for key, value in _FLUX.items() if key != "guidance_embed"} | {
+    "in_channels": 64,
+    "out_channels": 64,
+    "in_dim": 64,
+    "out_dim": 32,
+    "hidden_dim": 32,
+    "n_layers": 1,
+}
+_KREA2: Layers = {
+    "features": 64,
+    "heads": 4,
+    "kvheads": 2,
+    "layers": 2,
+    "multiplier": 1,
+    "txtdim": 32,
+    "txtheads": 2,
+    "txtkvheads": 2,
 }
 _SD3: Layers = {
     "in_channels": 16,
@@ -114,6 +132,10 @@ _LLM = {"hidden_size": 32, "intermediate_size": 16, "num_attention_heads": 1, "n
 _ENCODERS: Layers = SHALLOW_ENCODERS | {
     "t5xxl_model_config": {"num_layers": 1, "d_ff": 16, "d_kv": 4, "num_heads": 2},
     "qwen3_4b_model_config": _LLM,
+    "qwen3_2b_model_config": _LLM,
+    "qwen3_8b_model_config": _LLM,
+    "qwen3vl_4b_model_config": _LLM,
+    "mistral3_24b_model_config": _LLM,
     "qwen25_7b_model_config": _LLM | {"hidden_size": 128, "num_hidden_layers": 1},
     "qwen3_06b_model_config": _LLM | {"hidden_size": 1024, "num_hidden_layers": 1},
 }
@@ -130,7 +152,8 @@ FAMILIES = {
     "ZImage": Family(_Z_IMAGE, ClipTarget(z_image.ZImageTokenizer, z_image.te())),
     "QwenImage": Family(_QWEN_IMAGE, ClipTarget(qwen_image.QwenImageTokenizer, qwen_image.te())),
     "Anima": Family(_ANIMA, ClipTarget(anima.AnimaTokenizer, anima.te())),
-    # The control refuses this one, whose tokens the parser cannot locate.
+    "Krea2": Family(_KREA2, ClipTarget(krea2.Krea2Tokenizer, krea2.te())),
+    "Chroma": Family(_CHROMA, ClipTarget(pixart_t5.PixArtTokenizer, pixart_t5.pixart_te())),
     "Flux2": Family(_FLUX2, ClipTarget(flux.KleinTokenizer, flux.klein_te(model_type="qwen3_4b"))),
 }
 
@@ -148,6 +171,10 @@ def random_model(name: str, layers: Layers, dtype: torch.dtype = torch.float32) 
 def random_clip(target: ClipTarget, embeddings: str | None = None) -> comfy.sd.CLIP:
     """The real tokenizers, with thin encoders."""
     clip = comfy.sd.CLIP(target, embeddings, model_options=_ENCODERS | {"dtype": torch.float16})
+    for module in list(clip.cond_stage_model.modules()):
+        if hasattr(module, "visual"):  # No option makes Qwen's image encoder shallow.
+            del module.visual.blocks[1:]
+            module.visual.deepstack_visual_indexes = [0]
     _randomise(clip.cond_stage_model, torch.float16)
     return clip
 

@@ -66,8 +66,7 @@ class AttentionEdit:
             result = executor(x, *inputs, options, **kwargs)
             self.edited |= self.maps.were_read
             return result
-        references = [latent.shape for latent in kwargs.get("ref_latents", ())]
-        layout = transformer.layout(target.placement.context_length, x.shape, references)
+        layout = transformer.layout(target.placement.context_length, x.shape, transformer.references(kwargs))
         weighted = [
             self.maps.weighted_tokens(each, layout.grid, x.device) if each else None for each in targets
         ]

@@ -1,7 +1,7 @@
 """The model families that the control works on, and where a transformer keeps its text and image tokens."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ import comfy.supported_models
 from comfy.ldm.modules.diffusionmodules.openaimodel import UNetModel
 from comfy.model_base import BaseModel
 
-SUPPORTED = "SD 1.5, SD 2.x, SDXL, SD3, Flux.1, Z-Image, Qwen-Image and Anima"
+SUPPORTED = "SD 1.5, SD 2.x, SDXL, SD3, Flux.1, Flux.2, Chroma, Krea 2, Z-Image, Qwen-Image and Anima"
 ADVICE = "Picking still works: remove this node, and keep PiCo Noise Scorer."
 
 
@@ -28,6 +28,11 @@ class Transformer:
     patch_size: int
     joint: bool = True  # Text, image and reference images are one sequence, in that order.
     padded_to: int = 1  # The text and the image are each padded to a multiple of this.
+    reads_references: Callable[[Mapping[str, Any]], bool] = lambda inputs: True
+
+    def references(self, inputs: Mapping[str, Any]) -> list[Sequence[int]]:
+        """The shapes of the reference latents that join the sequence, from the model's keyword inputs."""
+        return [latent.shape for latent in inputs.get("ref_latents", ()) if self.reads_references(inputs)]
 
     def layout(self, text: int, latent: Sequence[int], references: Sequence[Sequence[int]]) -> Layout:
         """From the number of text tokens, and the shapes of the latent and of any reference latents."""
@@ -46,12 +51,18 @@ class Transformer:
         return math.ceil(tokens / self.padded_to) * self.padded_to
 
 
-# By the host's name for the model, since unrelated families, such as Flux2, inherit from these.
+# By the host's name for the model, since unrelated families, such as LongCatImage, inherit from these.
 TRANSFORMERS: dict[str, Callable[[Any], Transformer]] = {
     "SD3": lambda network: Transformer(network.patch_size),
     "Flux": lambda network: Transformer(network.patch_size),
     "FluxSchnell": lambda network: Transformer(network.patch_size),
     "FluxInpaint": lambda network: Transformer(network.patch_size),
+    "Flux2": lambda network: Transformer(network.patch_size),
+    "Chroma": lambda network: Transformer(network.patch_size, reads_references=lambda inputs: False),
+    "Krea2": lambda network: Transformer(
+        network.patch,
+        reads_references=lambda inputs: bool(inputs.get("ref_latents_method", network.default_ref_method)),
+    ),
     "ZImage": lambda network: Transformer(network.patch_size, padded_to=network.pad_tokens_multiple or 1),
     "QwenImage": lambda network: Transformer(network.patch_size),
     "Anima": lambda network: Transformer(network.patch_spatial, joint=False),

@@ -57,9 +57,11 @@ def _place(entry: Entry, prompt: ParsedPrompt) -> Placement | None:
     if "cross_attn" not in entry:
         return None
     starts = find_prompt(entry["cross_attn"], prompt)
+    length = entry["model_conds"]["c_crossattn"].cond.shape[1]
     if "t5xxl_ids" in entry:  # Anima's context follows these, and Concat keeps only the first text's.
         starts &= {0}
-    length = entry["model_conds"]["c_crossattn"].cond.shape[1]
+    else:  # Flux.2 pads a short context on the left.
+        starts = {start + length - entry["cross_attn"].shape[1] for start in starts}
     return Placement(tuple(sorted(starts)), length) if starts else None
 
 

@@ -7,15 +7,17 @@ from torch import Tensor
 
 from .conditioning import Conditioning
 from .sources import Source, remember
+from .wrapping import Wrapping, unwrapped
 
 POOLED_ONLY = "l"  # Beside another encoder, CLIP-L often gets only a summary of the prompt.
+KNOWN_OPTIONS = ("images", "llama_template")
 
 
 class _Tokens(list):
     """One encoder's tokens. The SDXL and Flux nodes mix those of several texts."""
 
-    text: str
-    as_usual: bool
+    text: str  # the user's own words
+    wrapping: Wrapping | None  # None if they cannot be found among the tokens
 
 
 class ListeningClip(CLIP):
@@ -27,10 +29,13 @@ class ListeningClip(CLIP):
 
     def tokenize(self, text: str, return_word_ids: bool = False, **options: Any) -> dict[str, Any]:
         tokens = super().tokenize(text, return_word_ids, **options)
+        words, wrapping = unwrapped(text, options.get("llama_template"))
+        if any(value is not None and name not in KNOWN_OPTIONS for name, value in options.items()):
+            wrapping = None
         for name, chunks in tokens.items():
             if isinstance(chunks, list):
                 tokens[name] = marked = _Tokens(chunks)
-                marked.text, marked.as_usual = text, not any(options.values())
+                marked.text, marked.wrapping = words, wrapping
         return tokens
 
     def encode_from_tokens(self, tokens: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
@@ -49,9 +54,11 @@ class ListeningClip(CLIP):
         if not marked:
             return
         main = max(marked, key=lambda name: (bool(marked[name].text.strip()), name != POOLED_ONLY))
-        text = marked[main].text
-        alike = all(chunks.as_usual and chunks.text == text for chunks in marked.values())
-        remember(encodings, Source(text, self, locatable=alike))
+        text, wrapping = marked[main].text, marked[main].wrapping
+        if wrapping and all(chunks.text == text for chunks in marked.values()):
+            remember(encodings, Source(text, self, wrapping=wrapping))
+        else:
+            remember(encodings, Source(text, self, locatable=False))
 
 
 def listening(clip: CLIP) -> ListeningClip:

@@ -13,22 +13,25 @@ from .conditioning import Conditioning, starts_of
 from .prompt import ParsedPrompt
 from .token_streams import UnlocatableError
 from .tokens import locate_concepts, notes_on
+from .wrapping import NO_WRAPPING, Wrapping
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
     text: str
     clip: CLIP
-    locatable: bool = True  # The encoding is of this text alone, tokenized as CLIP Text Encode does it.
+    locatable: bool = True  # The encoding is of this text alone, inside its wrapping.
     chosen: tuple[Parse, Choice] | None = None  # by PiCo Concept Parser
+    wrapping: Wrapping = NO_WRAPPING
 
     def parsed(self, encodings: Iterable[Tensor]) -> ParsedPrompt:
         parsed, choice = self.chosen or (parsed := parse(self.text), choose_concepts(parsed))
         prompt = ParsedPrompt(parsed, choice, None, tuple(encodings), self.clip)
         if not self.locatable:
             return prompt
+        length = prompt.encodings[0].shape[1]
         try:
-            tokens = locate_concepts(self.clip, self.text, choice.concepts, prompt.encodings[0].shape[1])
+            tokens = locate_concepts(self.clip, self.text, choice.concepts, length, self.wrapping)
         except UnlocatableError as reason:
             note = f"Picking works, but the control does not: {reason}."
             return replace(prompt, choice=choice.with_notes(note))

@@ -7,10 +7,20 @@ from comfy.sd1_clip import SDTokenizer
 from torch import Tensor
 from transformers import CLIPTokenizer
 
+from .wrapping import Wrapping
+
 Chunk = list[tuple[int | Tensor, float, int]]  # token or embedding vector, weight, segment number
 
 # What marks white space in each vocabulary, with T5's token for the characters that it lacks.
-CLIP_GAPS, T5_GAPS, QWEN_GAPS = "</w>", "▁|<unk>", "[ĠĊĉč]"
+CLIP_GAPS, T5_GAPS, LLM_GAPS = "</w>", "▁|<unk>", "[ĠĊĉč]"
+CHAT_TOKENIZERS = (
+    "ZImageTokenizer",
+    "QwenImageTokenizer",
+    "Krea2Tokenizer",
+    "Flux2Tokenizer",
+    "KleinTokenizer",
+    "KleinTokenizer8B",
+)
 
 
 class UnlocatableError(Exception):
@@ -25,8 +35,10 @@ class Stream(NamedTuple):
     template: str | None = None  # A chat template goes round the prompt, whose weights are then plain text.
 
 
-def token_streams(clip: CLIP, prompt: str, encoded_length: int) -> list[Stream]:
-    tokenizers, tokens = clip.tokenizer, clip.tokenize(prompt, return_word_ids=True)
+def token_streams(clip: CLIP, prompt: str, encoded_length: int, wrapping: Wrapping) -> list[Stream]:
+    """Any pictures are left out. They come before the prompt, so no place counted from the end moves."""
+    tokenizers, options = clip.tokenizer, {"llama_template": wrapping.template} if wrapping.template else {}
+    tokens = clip.tokenize(wrapping.before + prompt + wrapping.after, return_word_ids=True, **options)
 
     def at_the_end(name: str, gaps: str, template: str | None = None) -> Stream:
         start = encoded_length - sum(map(len, tokens[name]))
@@ -40,8 +52,10 @@ def token_streams(clip: CLIP, prompt: str, encoded_length: int) -> list[Stream]:
             clips = {name: tokens[name] for name in "lg" if getattr(encoders, f"clip_{name}")}
             first = [_clip_stream(tokenizers, clips)] if clips else []
             return first + ([at_the_end("t5xxl", T5_GAPS)] if encoders.t5xxl else [])
-        case "ZImageTokenizer" | "QwenImageTokenizer":
-            return [at_the_end(tokenizers.clip, QWEN_GAPS, tokenizers.llama_template)]
+        case "PixArtTokenizer":  # Chroma's
+            return [Stream(tokenizers.clip_t5xxl, tokens["t5xxl"], T5_GAPS)]
+        case name if name in CHAT_TOKENIZERS:
+            return [at_the_end(tokenizers.clip, LLM_GAPS, wrapping.template or tokenizers.llama_template)]
         case "AnimaTokenizer":  # The model lays the LLM's encoding out again, along T5's tokens.
             return [Stream(tokenizers.t5xxl, tokens["t5xxl"], T5_GAPS)]
     return [_clip_stream(tokenizers, tokens)]

@@ -16,6 +16,7 @@ from ....pico_core.concepts import Concept
 from ....pico_core.parsing.syntax import read_prompt
 from .prompt import TokenPositions
 from .token_streams import Stream, UnlocatableError, token_streams
+from .wrapping import NO_WRAPPING, Wrapping
 
 
 class Slot(NamedTuple):
@@ -24,10 +25,15 @@ class Slot(NamedTuple):
 
 
 def locate_concepts(
-    clip: CLIP, prompt: str, concepts: Sequence[Concept], encoded_length: int
+    clip: CLIP,
+    prompt: str,
+    concepts: Sequence[Concept],
+    encoded_length: int,
+    wrapping: Wrapping = NO_WRAPPING,
 ) -> TokenPositions:
     """SD3 encodes the prompt twice over, and a concept then owns its tokens in both."""
-    found = [_locate(stream, prompt, concepts) for stream in token_streams(clip, prompt, encoded_length)]
+    streams = token_streams(clip, prompt, encoded_length, wrapping)
+    found = [_locate(stream, prompt, concepts, wrapping) for stream in streams]
     return TokenPositions(
         tuple(tuple(chain(*parts)) for parts in zip(*(each.concepts for each in found), strict=True)),
         tuple(chain(*(each.content for each in found))),
@@ -42,12 +48,12 @@ def notes_on(positions: TokenPositions, concepts: Sequence[Concept]) -> list[str
     ]
 
 
-def _locate(stream: Stream, prompt: str, concepts: Sequence[Concept]) -> TokenPositions:
+def _locate(stream: Stream, prompt: str, concepts: Sequence[Concept], wrapping: Wrapping) -> TokenPositions:
     embeddings = stream.tokenizer.embedding_directory is not None
     encoded = read_prompt(prompt, embeddings, weights=stream.template is None).encoded
     cuts = sorted({0, len(prompt), *(cut for concept in concepts for span in concept.spans for cut in span)})
     pieces = [_spell(stream, encoded[start:end]) for start, end in pairwise(cuts)]
-    slots = _spelling_out("".join(pieces), stream)
+    slots = _spelling_out("".join(pieces), stream, wrapping)
 
     written = [slot for slot in slots if slot.spelling]
     token_bounds = _bounds(slot.spelling for slot in written)
@@ -65,17 +71,19 @@ def _locate(stream: Stream, prompt: str, concepts: Sequence[Concept]) -> TokenPo
     return TokenPositions(tuple(map(positions, concepts)), content)
 
 
-def _spelling_out(letters: str, stream: Stream) -> list[Slot]:
+def _spelling_out(letters: str, stream: Stream, wrapping: Wrapping) -> list[Slot]:
     """The prompt's own slots. A prompt that brings its own chat template gets no other."""
     slots = _slots(stream)
-    for candidate in (slots, _inside_template(slots, stream)):
+    opening, _, closing = (stream.template or "").partition("{}")
+    for ends in ((wrapping.before, wrapping.after), (opening + wrapping.before, wrapping.after + closing)):
+        candidate = _between(slots, stream, *ends) if any(ends) else slots
         if "".join(slot.spelling for slot in candidate) == letters:
             return candidate
     raise UnlocatableError("this text encoder tokenizes the prompt in a way of its own")
 
 
-def _inside_template(slots: list[Slot], stream: Stream) -> list[Slot]:
-    before, after = (len(_spell(stream, part)) for part in (stream.template or "{}").split("{}"))
+def _between(slots: list[Slot], stream: Stream, opening: str, closing: str) -> list[Slot]:
+    before, after = len(_spell(stream, opening)), len(_spell(stream, closing))
     bounds = _bounds(slot.spelling for slot in slots)
     return slots[bisect_right(bounds, before) - 1 : bisect_left(bounds, bounds[-1] - after)]
 
