@@ -4,13 +4,17 @@ from pathlib import Path
 
 import comfy.latent_formats
 import folder_paths
+import latent_preview
 import nodes as stock
+import numpy
 import pytest
 import torch
-from comfy.taesd import taesd
+from comfy.cli_args import LatentPreviewMethod, args
+from comfy.taesd import taehv, taesd
 
 from pico.nodes.host.models.decoders import choose_decoder
 from pico.tools.harness.architectures import randomised
+from pico.tools.harness.transformer_architectures import FAMILIES, random_model, random_vae
 
 
 @pytest.fixture
@@ -39,6 +43,31 @@ def test_it_gives_what_the_stock_vae_loader_gives(rig, sd15, folder):
     assert ours.std() > 0
     torch.testing.assert_close(ours, vae.decode(latents / 0.18215), atol=1e-4, rtol=0)
     torch.testing.assert_close(ours, choose_decoder(sd15, vae, tiny=False)(latents), atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize(
+    ("family", "file", "network", "shape"),
+    [
+        ("Flux2", "taef2_decoder.pth", taesd.DecoderFlux2, (128, 2, 3)),
+        *[
+            (name, "lighttaew2_1.pth", lambda: taehv.TAEHV(16), (16, 1, 4, 6))
+            for name in ("QwenImage", "Anima", "Krea2")
+        ],
+    ],
+)
+def test_it_gives_what_the_stock_preview_shows(folder, monkeypatch, family, file, network, shape):
+    torch.save({name: weight.float() for name, weight in randomised(network()).items()}, folder / file)
+    model, latents = random_model(family, FAMILIES[family].layers), torch.randn(2, *shape)
+    decoder = choose_decoder(model, random_vae(model), tiny=True)
+    ours = decoder(latents)
+    monkeypatch.setattr(args, "preview_method", LatentPreviewMethod.TAESD)
+    preview = latent_preview.get_previewer("cpu", model.model.latent_format).decode_latent_to_preview(
+        latents[1:]
+    )
+    assert decoder.name == f"the tiny decoder {file}"
+    assert ours.shape == (2, 32, 48, 3)
+    assert ours.std() > 0.02
+    torch.testing.assert_close(ours[1], torch.tensor(numpy.array(preview)) / 255, atol=1 / 250, rtol=0)
 
 
 @pytest.mark.parametrize(

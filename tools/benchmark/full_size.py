@@ -8,7 +8,6 @@ from pathlib import Path
 import comfy.utils
 import folder_paths
 import torch
-from comfy.taesd import taesd
 from safetensors.torch import save_file
 
 from ...nodes.host.models.clipseg import ClipSegSegmenter
@@ -34,8 +33,8 @@ def full_size_helpers() -> Iterator[Segmenter]:
     """CLIPSeg, and tiny decoders where the host looks for them."""
     comfy.utils.set_progress_bar_enabled(False)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, torch.inference_mode():
-        for name in TINY_DECODERS:
-            weights = randomised(taesd.Decoder(4 if name.startswith(("taesd_", "taesdxl_")) else 16))
+        for name, network in TINY_DECODERS.items():
+            weights = randomised(network())
             save_file(
                 {k: weight.clone() for k, weight in weights.items()}, Path(scratch, f"{name}.safetensors")
             )

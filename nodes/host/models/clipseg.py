@@ -20,7 +20,7 @@ class ClipSegSegmenter:
         device = torch.device("cpu") if on_cpu else comfy.model_management.get_torch_device()
         dtype = torch.float16 if comfy.model_management.should_use_fp16(device) else torch.float32
         # Closing over the helper, not self, lets the weights go as soon as the host drops this object.
-        self.helper = helper = HelperModel(_read(folder), device, dtype)
+        self.helper = helper = HelperModel(_read(folder), device, dtype, gives_way=True)
         self._embed = lru_cache(REMEMBERED_TEXTS)(lambda text: helper.loaded().embed(text))
 
     def embed(self, text: str) -> Tensor:

@@ -1,43 +1,164 @@
 """Sharing the device with the diffusion model, through the host's memory management."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Generic, TypeVar
+from functools import partial
+from types import SimpleNamespace
+from typing import Any, Generic, TypeVar
 
-import comfy.model_management
+import comfy.model_management as memory
 import comfy.sampler_helpers
 import torch
 from comfy.model_patcher import ModelPatcher
+from comfy.patcher_extension import WrapperExecutor, WrappersMP
 from comfy.samplers import CFGGuider
 from torch import nn
 
 Module = TypeVar("Module", bound=nn.Module)
 
+CPU = torch.device("cpu")
+HELPERS = "pico_helpers"
+LOADING_MARGIN, BATCH_MARGIN = 1.1, 1.5  # the host's own
+
 
 class HelperModel(Generic[Module]):
-    """A helper network that the host loads and offloads. Plain layers cannot stream, so it loads whole."""
+    """A helper network that the host loads and offloads. Plain layers cannot stream, so it loads whole.
 
-    def __init__(self, module: Module, device: torch.device, dtype: torch.dtype) -> None:
+    One that `gives_way` runs on the CPU for as long as there is no room beside the diffusion model.
+    """
+
+    def __init__(
+        self, module: Module, device: torch.device, dtype: torch.dtype, gives_way: bool = False
+    ) -> None:
         self._module = module.eval().requires_grad_(False).to(dtype)
-        self.device, self.dtype = device, dtype
-        offload = device if device.type == "cpu" else comfy.model_management.unet_offload_device()
-        self.patcher = ModelPatcher(module, device, offload)
+        self.device, self.dtype = self._usual = device, dtype
+        self.gives_way = gives_way
+        self.patcher = ModelPatcher(module, device, CPU, memory.module_size(module))
 
     def loaded(self, working_bytes: float = 0) -> Module:
-        comfy.model_management.throw_exception_if_processing_interrupted()
-        comfy.model_management.load_models_gpu([self.patcher], working_bytes, force_full_load=True)
+        memory.throw_exception_if_processing_interrupted()
+        if self.device == self.patcher.load_device and not _is_loaded(self.patcher):
+            memory.load_models_gpu([self.patcher], working_bytes, force_full_load=True)
         return self._module
+
+    def place(self, has_room: bool) -> None:
+        place = self._usual if has_room else (CPU, torch.float32)
+        if place[0] == self.device:
+            return
+        if not has_room:
+            logging.info(
+                "PiCo: %s runs on the CPU, to leave the GPU to the model.", type(self._module).__name__
+            )
+            others = [each for each in memory.current_loaded_models if each.model is not self.patcher]
+            memory.free_memory(1e30, self.device, keep_loaded=others)
+        self.device, self.dtype = place
+        self._module.to(self.dtype)
+
+
+def with_helpers(model: ModelPatcher, *owners: object) -> ModelPatcher:
+    """A clone that loads each decoder's or segmenter's `helper` along with it, so that all stay loaded."""
+    helpers = [owner.helper for owner in owners if hasattr(owner, "helper")]
+    clone = model.clone()
+    clone.remove_wrappers_with_key(WrappersMP.PREPARE_SAMPLING, HELPERS)
+    clone.add_wrapper_with_key(WrappersMP.PREPARE_SAMPLING, HELPERS, partial(_prepare, helpers))
+    return clone
+
+
+def _prepare(
+    helpers: Sequence[HelperModel | ModelPatcher],
+    executor: WrapperExecutor,
+    model: ModelPatcher,
+    shape: Sequence[int],
+    conds: dict[str, Any],
+    **options: Any,
+) -> Any:
+    patchers = [each.patcher if isinstance(each, HelperModel) else each for each in helpers]
+    sharing = [patcher for patcher in patchers if patcher.load_device == model.load_device != CPU]
+    has_room = not sharing or _all_fit(model, sharing, shape, conds)
+    for helper in helpers:
+        if isinstance(helper, HelperModel) and helper.gives_way and helper.patcher in sharing:
+            helper.place(has_room)
+            if not has_room:
+                sharing.remove(helper.patcher)
+    model.set_additional_models(HELPERS, sharing)
+    try:
+        return executor(model, shape, conds, **options)
+    finally:
+        model.remove_additional_models(HELPERS)
+
+
+def _all_fit(
+    model: ModelPatcher, helpers: Sequence[ModelPatcher], shape: Sequence[int], conds: dict[str, Any]
+) -> bool:
+    """For one image, so that the answer holds for previews in batches of any size."""
+    if memory.vram_state == memory.VRAMState.NO_VRAM:
+        return False
+    device = model.load_device
+    controlnets, for_controlnets = comfy.sampler_helpers.get_additional_models(conds, model.model_dtype())
+    wanted, _ = comfy.sampler_helpers.estimate_memory(model, [1, *shape[1:]], conds)
+    working = max(
+        memory.minimum_inference_memory(), wanted + for_controlnets + memory.extra_reserved_memory()
+    )
+    everything = [model, *model.get_nested_additional_models(), *controlnets, *helpers]
+    weights = sum(each.model_size() for each in everything if each.load_device == device)
+    evictable = sum(each.loaded_size() for each in _loaded() if each.load_device == device)
+    return weights * LOADING_MARGIN + working <= memory.get_free_memory(device) + evictable
+
+
+@contextmanager
+def beside_the_sampler(patcher: ModelPatcher) -> Iterator[None]:
+    """While the host loads this network, the models in use give up no more room than it needs.
+
+    The host loads whatever a model's patches name along with that model, and evicts only the others.
+    """
+    in_use = [each for each in _loaded(in_use=True) if not each.is_clone(patcher)]
+    # It takes them last to first, and the largest should be the one to make room.
+    patch = SimpleNamespace(models=lambda: sorted(in_use, key=lambda each: each.model_size()))
+    options = patcher.model_options
+    patcher.model_options = options | {"transformer_options": {"patches": {HELPERS: [patch]}}}
+    try:
+        yield
+    finally:
+        patcher.model_options = options
 
 
 @contextmanager
 def sampler_reloaded(guider: CFGGuider, latent_shape: Sequence[int]) -> Iterator[None]:
     """Loading a helper in mid-run may evict the model and revert its LoRAs, and the sampler never checks."""
+    before = _residence()
     yield
+    if _residence() == before:
+        return
     model = guider.model_patcher
     wanted, needed = comfy.sampler_helpers.estimate_memory(model, latent_shape, guider.conds)
     _, for_controlnets = comfy.sampler_helpers.get_additional_models(guider.conds, model.model_dtype())
-    comfy.model_management.load_models_gpu(
+    memory.load_models_gpu(
         [model, *guider.loaded_models],
         memory_required=wanted + for_controlnets,
         minimum_memory_required=needed + for_controlnets,
     )
+
+
+def batch_size(model: ModelPatcher, latent_shape: Sequence[int], most: int) -> int:
+    """As many images as fit, by the host's own estimate. It splits between prompts, never within a batch."""
+    pages_itself = model.load_device == CPU or model.is_dynamic()
+    unloaded = 0 if pages_itself else model.model_size() - model.loaded_size()
+    room = model.get_free_memory(model.load_device) - unloaded
+    # Each size is asked for, because under dynamic VRAM the estimate has a large fixed part.
+    sizes = range(most, 1, -1)
+    return next(
+        (n for n in sizes if BATCH_MARGIN * model.memory_required([2 * n, *latent_shape[1:]]) <= room), 1
+    )
+
+
+def _loaded(in_use: bool = False) -> list[ModelPatcher]:
+    return [patcher for patcher in memory.loaded_models(in_use) if patcher is not None]  # None once freed
+
+
+def _is_loaded(patcher: ModelPatcher) -> bool:
+    return patcher in _loaded() and patcher.loaded_size() >= patcher.model_size()
+
+
+def _residence() -> dict[int, int]:
+    return {id(patcher): patcher.loaded_size() for patcher in _loaded()}
