@@ -43,9 +43,8 @@ class MaskTracker:
 
         return watch
 
-    def update(self, x: Tensor, sigma: Tensor) -> Tensor | None:
+    def update(self, x: Tensor, sigma: Tensor, level: float) -> Tensor | None:
         """New logits, if an update is due. It goes by sigma: many samplers call the model twice a step."""
-        level = float(sigma[0])
         later = [due for due in self._due if due * ROUNDING < level]
         if len(later) == len(self._due):
             return None

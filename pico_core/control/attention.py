@@ -43,7 +43,7 @@ def joint_attention_change(
 def attention_columns(attend: Attend, q: Tensor, k: Tensor, tokens: Tensor) -> Tensor:
     """Some columns of A, from any attention kernel: each token gets a value channel to itself."""
     markers = torch.zeros_like(k)
-    markers[:, :, tokens, torch.arange(len(tokens), device=tokens.device)] = 1
+    markers[:, :, tokens, torch.arange(len(tokens), device=tokens.device)] = k.new_ones(())  # not uploaded
     return split_heads(attend(q, k, markers), q.shape[1])[..., : len(tokens)]
 
 

@@ -18,6 +18,7 @@ from ....pico_core.previews import preview_steps
 from ....pico_core.segmenting.segmenter import Segmenter
 from ..models.decoders import choose_decoder
 from ..models.families import transformer_of
+from ..models.memory import Helpers
 from ..run_log import RunLog, log_of
 from ..sampling.job import EXTRA_RUN, Job
 from ..sampling.renderer import Renderer
@@ -76,7 +77,10 @@ def wrappers_for(control: Control, renderers: Sequence[Renderer], log: RunLog) -
     }
     regions = regions if painted else stated_regions(wanted.placings)
     if not (renderers and regions):
-        return [(WrappersMP.SAMPLER_SAMPLE, partial(sample_controlled, control, log))]
+        return [
+            (WrappersMP.PREPARE_SAMPLING, Helpers(control.vae, control.decoder, control.segmenter)),
+            (WrappersMP.SAMPLER_SAMPLE, partial(sample_controlled, control, log)),
+        ]
     held = anchor(renderers, regions, control.method.strength)
     log.note(
         f"Drawn alone, then placed: {', '.join(held.placed) or 'nothing, as the segmenter found nothing'}."

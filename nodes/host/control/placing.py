@@ -27,7 +27,7 @@ class Anchor:
 
     def __call__(self, executor: WrapperExecutor, x: Tensor, sigma: Tensor, *rest: Any) -> Tensor:
         denoised = executor(x, sigma, *rest)
-        return denoised.lerp(self.latents, self.weights) if float(sigma[0]) > self.release else denoised
+        return denoised.lerp(self.latents, self.weights * (sigma[0] > self.release))
 
 
 def anchor(renderers: Sequence[Renderer], regions: Mapping[Thing, Tensor], strength: float) -> Anchor:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import torch
@@ -53,7 +54,9 @@ class ControlRun:
             guider.inner_model.model_sampling,
         )
         self._window = [sampling.percent_to_sigma(end) for end in (method.start_percent, method.end_percent)]
-        self.steps = [sigma for sigma in sigmas[:-1].tolist() if self._covers(sigma)]
+        self._schedule, self._calls = sigmas[:-1].tolist(), count()
+        self._level = float("inf")  # the sigma of the latest model call
+        self.steps = [sigma for sigma in self._schedule if self._covers(sigma)]
         self.tracker = MaskTracker(
             guider,
             control.decoder,
@@ -78,17 +81,24 @@ class ControlRun:
         sigma: Tensor,
         *rest: Any,
     ) -> list[Tensor]:
-        in_window = self._covers(float(sigma[0])) and not self.satisfied
-        if in_window and (logits := self.tracker.update(x, sigma)) is not None:
+        self._level = level = self._level_of(sigma)
+        in_window = self._covers(level) and not self.satisfied
+        if in_window and (logits := self.tracker.update(x, sigma, level)) is not None:
             self._update(logits)
         self.edit.aim(conds if in_window and not self.satisfied else [])
         if in_window and self._acting and not self.satisfied:
-            self.steered.add(sum(step * ROUNDING >= float(sigma[0]) for step in self.steps))
+            self.steered.add(sum(step * ROUNDING >= level for step in self.steps))
         return executor(model, conds, x, sigma, *rest)
 
     def around_prediction(self, executor: WrapperExecutor, x: Tensor, sigma: Tensor, *rest: Any) -> Tensor:
         denoised = executor(x, sigma, *rest)
-        return self.tints.applied(denoised) if self.tints.held and self._covers(float(sigma[0])) else denoised
+        return self.tints.applied(denoised) if self.tints.held and self._covers(self._level) else denoised
+
+    def _level_of(self, sigma: Tensor) -> float:
+        """Reading sigma waits for the GPU. With one model call a step, the schedule already tells it."""
+        call = next(self._calls)
+        on_schedule = call == self.tracker.steps_done < len(self._schedule)
+        return self._schedule[call] if on_schedule else float(sigma[0])
 
     def _update(self, logits: Tensor) -> None:
         control, concepts = self._control, len(self._control.prompt.concepts)

@@ -12,13 +12,15 @@ from ....pico_core.checking.requirements import Thing
 from ....pico_core.checking.verdict import Aspect, Verdict
 from ....pico_core.segmenting.colour import NAMES, basic_names, best_example, main_colour
 from ....pico_core.segmenting.cutout import matte, resized
+from ..models.memory import vae_beside_the_sampler
 
 PATCH = 64  # pixels a side
 
 
 def colour_latents(model: ModelPatcher, vae: VAE) -> dict[str, Tensor]:
     """Each basic colour as the sampler holds it: [channels]."""
-    patches = (vae.encode(best_example(name).expand(1, PATCH, PATCH, 3)) for name in NAMES)
+    with vae_beside_the_sampler(vae):
+        patches = [vae.encode(best_example(name).expand(1, PATCH, PATCH, 3)) for name in NAMES]
     latents = (model.model.process_latent_in(patch).float().flatten(2).mean(dim=2)[0] for patch in patches)
     return dict(zip(NAMES, latents, strict=True))
 

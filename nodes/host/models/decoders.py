@@ -1,7 +1,6 @@
 """Turning the sampler's latents into images for the segmenter."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Protocol
@@ -15,7 +14,7 @@ from comfy.sd import VAE
 from comfy.taesd import taehv, taesd
 from torch import Tensor, nn
 
-from .memory import HelperModel, beside_the_sampler
+from .memory import HelperModel, vae_beside_the_sampler
 
 TINY_ACTIVATIONS = 4 * 64  # four 64-channel maps, for each pixel
 
@@ -53,8 +52,7 @@ class VaeDecoder:
         self._vae, self.helper = vae, vae.patcher
 
     def __call__(self, latents: Tensor) -> Tensor:
-        # A VAE that must load whole would make the models beside it load whole too.
-        with nullcontext() if self._vae.disable_offload else beside_the_sampler(self.helper):
+        with vae_beside_the_sampler(self._vae):
             images = self._vae.decode(self._format.process_out(latents)).cpu()
         return images[:, 0] if images.ndim == 5 else images  # Video VAEs add a frame axis.
 

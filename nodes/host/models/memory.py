@@ -2,8 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import SimpleNamespace
 from typing import Any, Generic, TypeVar
 
@@ -11,15 +10,17 @@ import comfy.model_management as memory
 import comfy.sampler_helpers
 import torch
 from comfy.model_patcher import ModelPatcher
-from comfy.patcher_extension import WrapperExecutor, WrappersMP
+from comfy.patcher_extension import WrapperExecutor
 from comfy.samplers import CFGGuider
+from comfy.sd import VAE
 from torch import nn
 
 Module = TypeVar("Module", bound=nn.Module)
+Conds = dict[str, Any]
 
 CPU = torch.device("cpu")
 HELPERS = "pico_helpers"
-LOADING_MARGIN, BATCH_MARGIN = 1.1, 1.5  # the host's own
+LOADING_MARGIN = 1.1  # the host's own
 
 
 class HelperModel(Generic[Module]):
@@ -38,7 +39,11 @@ class HelperModel(Generic[Module]):
 
     def loaded(self, working_bytes: float = 0) -> Module:
         memory.throw_exception_if_processing_interrupted()
-        if self.device == self.patcher.load_device and not _is_loaded(self.patcher):
+        if self.device != self.patcher.load_device or _is_loaded(self.patcher):
+            return self._module
+        with beside_the_sampler(self.patcher):
+            memory.load_models_gpu([self.patcher], working_bytes)
+        if not _is_loaded(self.patcher):
             memory.load_models_gpu([self.patcher], working_bytes, force_full_load=True)
         return self._module
 
@@ -56,42 +61,47 @@ class HelperModel(Generic[Module]):
         self._module.to(self.dtype)
 
 
-def with_helpers(model: ModelPatcher, *owners: object) -> ModelPatcher:
-    """A clone that loads each decoder's or segmenter's `helper` along with it, so that all stay loaded."""
-    helpers = [owner.helper for owner in owners if hasattr(owner, "helper")]
-    clone = model.clone()
-    clone.remove_wrappers_with_key(WrappersMP.PREPARE_SAMPLING, HELPERS)
-    clone.add_wrapper_with_key(WrappersMP.PREPARE_SAMPLING, HELPERS, partial(_prepare, helpers))
-    return clone
+class Helpers:
+    """A PREPARE_SAMPLING wrapper. It loads a run's helpers along with the model, so that all stay loaded."""
 
+    def __init__(self, vae: VAE, *owners: object) -> None:
+        """A decoder or a segmenter keeps its HelperModel or its patcher in `helper`."""
+        self._vae = vae
+        self._helpers = [owner.helper for owner in owners if hasattr(owner, "helper")]
 
-def _prepare(
-    helpers: Sequence[HelperModel | ModelPatcher],
-    executor: WrapperExecutor,
-    model: ModelPatcher,
-    shape: Sequence[int],
-    conds: dict[str, Any],
-    **options: Any,
-) -> Any:
-    patchers = [each.patcher if isinstance(each, HelperModel) else each for each in helpers]
-    sharing = [patcher for patcher in patchers if patcher.load_device == model.load_device != CPU]
-    has_room = not sharing or _all_fit(model, sharing, shape, conds)
-    for helper in helpers:
-        if isinstance(helper, HelperModel) and helper.gives_way and helper.patcher in sharing:
+    def __call__(
+        self,
+        executor: WrapperExecutor,
+        model: ModelPatcher,
+        shape: Sequence[int],
+        conds: Conds,
+        **options: Any,
+    ) -> Any:
+        if model.get_additional_models_with_key(HELPERS):  # An outer wrapper has seen to it.
+            return executor(model, shape, conds, **options)
+        sharing = self.place(model, shape, conds)
+        in_use = [each for each in _in_use(model.load_device) if each is self._vae.patcher]
+        model.set_additional_models(HELPERS, list(dict.fromkeys(sharing + in_use)))
+        try:
+            return executor(model, shape, conds, **options)
+        finally:
+            model.remove_additional_models(HELPERS)
+
+    def place(self, model: ModelPatcher, shape: Sequence[int], conds: Conds) -> list[ModelPatcher]:
+        """Settles where each helper runs, and gives those that share the model's GPU."""
+        patchers = {each: getattr(each, "patcher", each) for each in self._helpers}
+        sharing = {each: own for each, own in patchers.items() if own.load_device == model.load_device != CPU}
+        has_room = not sharing or _all_fit(model, list(sharing.values()), shape, conds)
+        giving_way = [each for each in sharing if isinstance(each, HelperModel) and each.gives_way]
+        for helper in giving_way:
             helper.place(has_room)
-            if not has_room:
-                sharing.remove(helper.patcher)
-    model.set_additional_models(HELPERS, sharing)
-    try:
-        return executor(model, shape, conds, **options)
-    finally:
-        model.remove_additional_models(HELPERS)
+        return [own for each, own in sharing.items() if has_room or each not in giving_way]
 
 
 def _all_fit(
-    model: ModelPatcher, helpers: Sequence[ModelPatcher], shape: Sequence[int], conds: dict[str, Any]
+    model: ModelPatcher, helpers: Sequence[ModelPatcher], shape: Sequence[int], conds: Conds
 ) -> bool:
-    """For one image, so that the answer holds for previews in batches of any size."""
+    """For one image, so that the answer is the same for a batch and for the previews of its images."""
     if memory.vram_state == memory.VRAMState.NO_VRAM:
         return False
     device = model.load_device
@@ -112,7 +122,7 @@ def beside_the_sampler(patcher: ModelPatcher) -> Iterator[None]:
 
     The host loads whatever a model's patches name along with that model, and evicts only the others.
     """
-    in_use = [each for each in _loaded(in_use=True) if not each.is_clone(patcher)]
+    in_use = [each for each in _in_use(patcher.load_device) if not each.is_clone(patcher)]
     # It takes them last to first, and the largest should be the one to make room.
     patch = SimpleNamespace(models=lambda: sorted(in_use, key=lambda each: each.model_size()))
     options = patcher.model_options
@@ -121,6 +131,11 @@ def beside_the_sampler(patcher: ModelPatcher) -> Iterator[None]:
         yield
     finally:
         patcher.model_options = options
+
+
+def vae_beside_the_sampler(vae: VAE) -> AbstractContextManager[None]:
+    """A VAE that must load whole would make the models beside it load whole too."""
+    return nullcontext() if vae.disable_offload else beside_the_sampler(vae.patcher)
 
 
 @contextmanager
@@ -140,20 +155,13 @@ def sampler_reloaded(guider: CFGGuider, latent_shape: Sequence[int]) -> Iterator
     )
 
 
-def batch_size(model: ModelPatcher, latent_shape: Sequence[int], most: int) -> int:
-    """As many images as fit, by the host's own estimate. It splits between prompts, never within a batch."""
-    pages_itself = model.load_device == CPU or model.is_dynamic()
-    unloaded = 0 if pages_itself else model.model_size() - model.loaded_size()
-    room = model.get_free_memory(model.load_device) - unloaded
-    # Each size is asked for, because under dynamic VRAM the estimate has a large fixed part.
-    sizes = range(most, 1, -1)
-    return next(
-        (n for n in sizes if BATCH_MARGIN * model.memory_required([2 * n, *latent_shape[1:]]) <= room), 1
-    )
-
-
 def _loaded(in_use: bool = False) -> list[ModelPatcher]:
     return [patcher for patcher in memory.loaded_models(in_use) if patcher is not None]  # None once freed
+
+
+def _in_use(device: torch.device) -> list[ModelPatcher]:
+    """Those that the host was last asked for. On the CPU, nothing is ever evicted."""
+    return [each for each in _loaded(in_use=True) if each.load_device == device != CPU]
 
 
 def _is_loaded(patcher: ModelPatcher) -> bool:

@@ -15,6 +15,7 @@ from torch import Tensor
 
 from ....pico_core.segmenting.detections import Detections, Proposals
 from ..text.conditioning import encode
+from .memory import beside_the_sampler
 
 REMEMBERED_TEXTS = 256
 PROPOSALS = 24  # of its 200, the surest
@@ -29,12 +30,13 @@ class Sam3Segmenter:
             )
         if not isinstance(getattr(clip, "tokenizer", None), SAM3TokenizerWrapper):
             raise ValueError("The clip is not SAM 3's. Connect both outputs of the loader that has SAM 3.")
-        self._model = model
+        self._model = self.helper = model
         self._encoded = lru_cache(REMEMBERED_TEXTS)(partial(_encoded, clip))
 
     def segment(self, images: Tensor, queries: Sequence[str]) -> Detections:
         texts = {query: self._encoded(query) for query in queries}
-        comfy.model_management.load_models_gpu([self._model])
+        with beside_the_sampler(self._model):
+            comfy.model_management.load_models_gpu([self._model])
         found = (self._detect(image, texts) for image in images)
         return Detections.of([[own[query] for query in queries] for own in found])
 
@@ -60,5 +62,6 @@ class Sam3Segmenter:
 
 def _encoded(clip: CLIP, query: str) -> tuple[Tensor, Tensor]:
     """Its tokenizer would take a comma for a second query, and a colon for a limit."""
-    ((text, options),) = encode(clip, re.sub("[,:]", " ", query))
+    with beside_the_sampler(clip.patcher):
+        ((text, options),) = encode(clip, re.sub("[,:]", " ", query))
     return text, options["attention_mask"].to(torch.bool)

@@ -20,6 +20,7 @@ from comfy.sd import CLIP
 from torch import Tensor
 
 from ..mask_tracker import ROUNDING, Callback
+from ..models.memory import beside_the_sampler
 from ..noise import Latent
 from ..text.conditioning import Conditioning, for_row, row_of, with_text
 
@@ -153,7 +154,8 @@ class Job:
         )
 
     def with_text(self, text: str, clip: CLIP) -> "Job":
-        entries = with_text(self.positive, text, clip)
+        with beside_the_sampler(clip.patcher):
+            entries = with_text(self.positive, text, clip)
         return self._with_conds({"positive": comfy.sampler_helpers.convert_cond(entries)})
 
     def shortened(self, steps: int, start: float = 0.0) -> "Job":

@@ -15,6 +15,7 @@ from ....pico_core.checking.check import check
 from ....pico_core.checking.requirements import Thing
 from ....pico_core.segmenting.segmenter import Instance, Segmenter
 from ..models.decoders import Decoder, VaeDecoder
+from ..models.memory import Helpers, vae_beside_the_sampler
 from ..text.prompt import ParsedPrompt
 from .job import Job
 
@@ -45,6 +46,10 @@ class Renderer:
     evaluations: int = 0
     solos: dict[Thing, Solo | None] = field(default_factory=dict)  # None where the segmenter found nothing
 
+    def __post_init__(self) -> None:
+        self._helpers = Helpers(self.vae, self.preview_decoder, self.segmenter)
+        self._helpers.place(self.job.model, self.job.latent.shape, self.job.guider.original_conds)
+
     @property
     def decode_price(self) -> float:
         return (
@@ -64,6 +69,7 @@ class Renderer:
             raise OverBudgetError
 
     def sample(self, job: Job) -> Tensor:
+        job = job.wrapped(WrappersMP.PREPARE_SAMPLING, self._helpers)
         return job.wrapped(WrappersMP.APPLY_MODEL, self._count).run()
 
     def preview(self, job: Job) -> Tensor:
@@ -73,7 +79,8 @@ class Renderer:
 
     def encode(self, image: Tensor) -> Tensor:
         self.budget.spend(self.decode_price / 2)
-        return self.vae.encode(image[None]).cpu().float().reshape(self.job.latent.shape)
+        with vae_beside_the_sampler(self.vae):
+            return self.vae.encode(image[None]).cpu().float().reshape(self.job.latent.shape)
 
     def checked(self, samples: Tensor, deed: str = "") -> Attempt:
         self.budget.spent += self.decode_price  # `_count` has kept this much back.

@@ -1,0 +1,63 @@
+"""The real ComfyUI, told that the simulated device is its GPU."""
+
+from collections import Counter
+
+import comfy.model_management as memory
+import pytest
+import torch
+from comfy.cli_args import args
+from comfy.model_patcher import ModelPatcher
+
+from pico.tests.device.simulation import CPU, SECOND, SecondDevice
+from pico.tools.harness.rig import miniature_rig
+
+
+@pytest.fixture
+def device(monkeypatch):
+    """Its `budget` is its memory in bytes, and `moves` counts each network's loads and offloads."""
+    device = SecondDevice()
+    device.budget, device.moves = 24 * 2**30, Counter()
+    statistics = {"active_bytes.all.current": 0, "reserved_bytes.all.current": 0}
+    monkeypatch.setattr(torch.cuda, "memory_stats", lambda _: statistics)
+    monkeypatch.setattr(torch.cuda, "mem_get_info", lambda _: (device.budget - device.used, device.budget))
+    monkeypatch.setattr(torch, "Generator", lambda device=CPU, kind=torch.Generator: kind())
+    monkeypatch.setattr(memory, "get_torch_device", lambda: SECOND)
+    monkeypatch.setattr(memory, "vram_state", memory.VRAMState.NORMAL_VRAM)
+    monkeypatch.setattr(memory, "current_loaded_models", [])
+    monkeypatch.setattr(args, "force_fp16", True)
+    monkeypatch.setattr(args, "fp16_vae", True)
+    for method in ("partially_load", "partially_unload", "detach"):
+        monkeypatch.setattr(ModelPatcher, method, counting_moves(getattr(ModelPatcher, method), device.moves))
+    with device:
+        yield device
+        memory.unload_all_models()
+
+
+def counting_moves(method, moves):
+    def counted(patcher, *args, **kwargs):
+        before = patcher.loaded_size()
+        result = method(patcher, *args, **kwargs)
+        if patcher.load_device != CPU and patcher.loaded_size() != before:
+            moves[type(patcher.model).__name__] += 1
+        return result
+
+    return counted
+
+
+def in_half_precision(name):
+    rig = miniature_rig(name)
+    for network in (rig.model.model.diffusion_model, rig.vae.first_stage_model):
+        network.half()
+    rig.model.model.diffusion_model.dtype = rig.vae.vae_dtype = torch.float16
+    return rig.but(steps=4, ratio=2)
+
+
+@pytest.fixture(params=["unet", "turbo"])
+def miniature(device, request):
+    """A UNet and a transformer."""
+    return in_half_precision(request.param)
+
+
+@pytest.fixture
+def turbo(device):
+    return in_half_precision("turbo")
