@@ -1,6 +1,7 @@
 """The real ComfyUI, told that the simulated device is its GPU."""
 
 from collections import Counter
+from functools import cache
 
 import comfy.model_management as memory
 import pytest
@@ -45,11 +46,25 @@ def counting_moves(method, moves):
 
 
 def in_half_precision(name):
+    rig = _built(name, args.gpu_only)
+    rig.segmenter.helper.place(has_room=True)
+    return rig
+
+
+@cache
+def _built(name, gpu_only):
+    """With --gpu-only, ComfyUI's objects are built with other devices."""
     rig = miniature_rig(name)
     for network in (rig.model.model.diffusion_model, rig.vae.first_stage_model):
         network.half()
     rig.model.model.diffusion_model.dtype = rig.vae.vae_dtype = torch.float16
     return rig.but(steps=4, ratio=2)
+
+
+@pytest.fixture(scope="package", autouse=True)
+def release_the_miniatures():
+    yield
+    _built.cache_clear()
 
 
 @pytest.fixture(params=["unet", "turbo"])

@@ -23,6 +23,7 @@ def rig(turbo, device):
     """Its prompts are encoded, and nothing is loaded."""
     assert turbo.positive and turbo.negative
     memory.unload_all_models()
+    device.moves.clear()
     return turbo
 
 

@@ -4,15 +4,19 @@ import comfy.model_management as memory
 import pytest
 import torch
 from comfy.cli_args import args
+from comfy.supported_models_base import ClipTarget
+from comfy.text_encoders.sam3_clip import SAM3ClipModelWrapper, SAM3TokenizerWrapper
 
 from pico.nodes.check import Check
 from pico.nodes.concept_masks import ConceptMasks
 from pico.nodes.pick_noise import PickNoise
 from pico.nodes.repair import Repair
 from pico.nodes.role_check import RoleCheck
+from pico.nodes.sam3_segmenter import Sam3SegmenterNode
 from pico.tests.device.conftest import in_half_precision
 from pico.tests.device.every_fix import sample_with_every_fix
 from pico.tests.device.simulation import SECOND
+from pico.tools.harness.transformer_architectures import random_clip, random_model
 
 
 @pytest.fixture(
@@ -60,6 +64,17 @@ def test_second_device_checks_and_repairs_an_image(rig):
 
 def test_second_device_runs_the_fixes_of_auto(rig):
     assert "Attention control" in sample_with_every_fix(rig)
+
+
+def test_second_device_keeps_sam_3_beside_the_model(device, turbo, monkeypatch):
+    monkeypatch.setattr(memory, "DISABLE_SMART_MEMORY", True)
+    model = random_model(
+        "SAM31", {"image_model": "SAM31", "img_size": 56, "depth": 1, "window_size": 4}, torch.float16
+    )
+    clip = random_clip(ClipTarget(SAM3TokenizerWrapper, SAM3ClipModelWrapper))
+    rig = turbo.but(segmenter=Sam3SegmenterNode.execute(model, clip)[0], prompt="a circle")
+    assert "Masks updated 2 times" in rig.sample(model=rig.control(method="paper"), steps=2)[2]
+    assert [device.moves[name] for name in ("Flux", "SAM3")] == [1, 1]
 
 
 def test_second_device_samples_with_the_role_checks_negative(turbo):

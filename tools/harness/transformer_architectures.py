@@ -132,6 +132,7 @@ _LLM = {"hidden_size": 32, "intermediate_size": 16, "num_attention_heads": 1, "n
 _ENCODERS: Layers = SHALLOW_ENCODERS | {
     "t5xxl_model_config": {"num_layers": 1, "d_ff": 16, "d_kv": 4, "num_heads": 2},
     "qwen3_4b_model_config": _LLM,
+    "sam3_clip_model_config": {"num_hidden_layers": 1, "intermediate_size": 16},
     "qwen3_2b_model_config": _LLM,
     "qwen3_8b_model_config": _LLM,
     "qwen3vl_4b_model_config": _LLM,
