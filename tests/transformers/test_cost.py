@@ -8,6 +8,7 @@ from torch._subclasses import FakeTensorMode
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
+from pico.tests.spies import Halves
 from pico.tools.benchmark.full_size import full_size_flux_rig, full_size_helpers
 from pico.tools.benchmark.operations import Meter
 from pico.tools.evaluation.methods import METHODS
@@ -58,8 +59,10 @@ def squares(shapes):
 
 def test_the_control_costs_at_most_15_percent_more(full_flux, kernel):
     kernel(attention.attention_pytorch)
-    meter = Meter()
-    plain, controlled = (meter.count(lambda n=n: METHODS[n](full_flux, 0)) for n in ("plain", "control_only"))
+    meter, never_right = Meter(), full_flux.but(segmenter=Halves(logit=2, lead=4))  # so it never lets go
+    plain, controlled = (
+        meter.count(lambda n=n: METHODS[n](never_right, 0)) for n in ("plain", "control_only")
+    )
     assert 1.05 < controlled / plain <= 1.15
 
 
@@ -70,7 +73,7 @@ def test_the_control_builds_no_attention_matrix(full_flux, kernel, monkeypatch):
     kernel(attention.attention_pytorch)
     plain, controlled = (
         shapes_in_a_step(full_flux, model, monkeypatch)
-        for model in (full_flux.model, full_flux.control(masks=torch.ones(2, 8, 8)))
+        for model in (full_flux.model, full_flux.control(method="paper", masks=torch.ones(2, 8, 8)))
     )
     assert controlled > plain
     assert not squares(controlled)

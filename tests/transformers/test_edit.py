@@ -52,16 +52,18 @@ def test_weights_of_1_are_stock(family):
 
 def test_the_default_method_acts_and_gives_its_masks(family, name):
     rig = family.but(steps=4)
-    latent, masks, _ = rig.sample(model=rig.control(segmenter=Halves(logit=1)))
+    latent, masks, _ = rig.sample(model=rig.control(segmenter=Halves(logit=1, lead=4)))
     assert masks.shape == (2, 64 if name == "Flux2" else 56, 96)
     assert rig.decode(latent).isfinite().all()
     assert not same(latent, rig.sample_stock())
 
 
 def test_joint_attention_has_a_gamma_of_its_own_unless_one_is_given(family, name):
+    rig = family.but(prompt="a circle and a square")  # In colours, both would be wrong and neither would lag.
+
     def sample(**inputs):
         lagging = Halves(logit=2, lead=4)
-        return family.sample_stock(model=family.control(segmenter=lagging, **inputs), steps=3)
+        return rig.sample_stock(model=rig.control(segmenter=lagging, **inputs), steps=3)
 
     own, other = (8, 4) if name == "Anima" else (4, 8)
     assert same(sample(), sample(gamma=own))

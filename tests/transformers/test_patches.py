@@ -28,5 +28,7 @@ def test_both_act_and_the_order_does_not_matter(flux, theirs):
 
 @pytest.mark.parametrize("theirs", PATCHES.values(), ids=PATCHES)
 def test_a_seed_scores_the_same_alone_and_among_others(flux, theirs):
-    alone, among = (flux.but(ratio=ratio).score(5, model=theirs(flux.model))[0] for ratio in (1, 8))
-    assert among.entries[among.seeds.index(5)].peaks == pytest.approx(alone.entries[0].peaks, abs=1e-3)
+    alone, among = (
+        flux.but(ratio=ratio).score(5, model=theirs(flux.model), stop_early=False)[0] for ratio in (1, 3)
+    )
+    assert among.entries[among.seeds.index(5)].itm == alone.entries[0].itm

@@ -19,11 +19,11 @@ def name(request):
 @pytest.mark.parametrize("method", ["balanced", "paper"])
 def test_the_previews_start_from_the_noise_that_the_stock_sampler_draws(family, method):
     model, noises = watch_noise(family.model)
-    rig = family.but(model=model, ratio=3, cfg=2.0)
-    ranking, _, seed, sheet, _ = rig.score(5, method=method, preview_steps=2)
-    previewed = noises[:3]
+    rig = family.but(model=model, ratio=2, cfg=2.0, segmenter=Halves())
+    ranking, _, seed, sheet, _ = rig.score(5, method=method, preview_steps=1, stop_early=False)
+    previewed = list(noises)
     plain = rig.sample_stock(seed)
-    assert sum(torch.equal(noises[-1], noise) for noise in previewed) == 1
+    assert {torch.equal(noises[-1], noise) for noise in previewed} == {True, False}
     assert same(rig.sample(ranking=ranking)[0], plain)
     assert sheet.isfinite().all()
 
@@ -32,20 +32,16 @@ def test_with_no_negative_a_preview_is_what_basic_guider_gives(family):
     segmenter = Halves()
     rig = family.but(ratio=1, segmenter=segmenter)
     _, noise, _, _, report = rig.score(5, negative=None, cfg=7.0, preview_steps=1)
-    assert "in 1 model evaluations" in report
-    assert "the previews ran at cfg 1, not 7" in report
+    assert "took 1 model evaluations" in report
+    assert "the previews run at cfg 1, not 7" in report
     guider, euler = BasicGuider.execute(rig.model, rig.positive)[0], KSamplerSelect.execute("euler")[0]
     latent = SamplerCustomAdvanced.execute(noise, guider, euler, torch.tensor([1.0, 0.0]), rig.latent)[0]
     torch.testing.assert_close(segmenter.images[0], rig.decode(latent), atol=1e-3, rtol=0)
 
 
-def test_a_seed_scores_the_same_alone_and_in_a_batch(family):
-    alone, among = (family.but(ratio=ratio).score(5)[0] for ratio in (1, 4))
-    assert among.entries[among.seeds.index(5)].peaks == pytest.approx(alone.entries[0].peaks, abs=1e-3)
-
-
-def test_at_cfg_1_a_seed_costs_three_evaluations(family):
-    assert family.but(ratio=2).score(5)[0].evaluations == 6
+def test_at_cfg_1_a_seed_of_an_8_step_run_costs_three_evaluations(family):
+    rig = family.but(ratio=2, steps=8, segmenter=Halves())
+    assert rig.score(5, stop_early=False)[0].evaluations == 6
 
 
 def test_an_encoded_image_is_previewed_at_its_denoise(family):
@@ -53,10 +49,13 @@ def test_an_encoded_image_is_previewed_at_its_denoise(family):
     rig = family.but(ratio=1, segmenter=segmenter)
     empty = fitted(rig.latent, rig.model)["samples"]
     latent = {"samples": torch.randn(empty.shape, generator=torch.manual_seed(0))}
-    for denoise in (0.01, 1.0):
+
+    def distance(denoise):
+        segmenter.images.clear()
         rig.score(5, latent_image=latent, denoise=denoise)
-    near, far = ((image - rig.decode(latent)).abs().mean() for image in segmenter.images)
-    assert near < far / 3
+        return (segmenter.images[0] - rig.decode(latent)).abs().mean()
+
+    assert distance(0.01) < distance(1.0) / 3
 
 
 RADIANCE = FAMILIES["Chroma"].layers | {
@@ -79,6 +78,6 @@ def test_a_model_that_draws_pixels_and_has_no_latents(rig_of):
     vae = comfy.sd.VAE({"pixel_space_vae": torch.tensor(1.0)})
     rig = rig_of("Flux").but(model=random_model("ChromaRadiance", RADIANCE), vae=vae, size=(96, 64), ratio=2)
     ranking, _, seed, _, _ = rig.score(5)
-    assert ranking.run.shape == (3, 64, 96)
-    assert torch.tensor([entry.peaks for entry in ranking.entries]).isfinite().all()
+    assert ranking.shape == (3, 64, 96)
+    assert torch.tensor(ranking.entries[0].presence).isfinite().all()
     assert same(rig.sample(ranking=ranking)[0], rig.sample_stock(seed))

@@ -17,11 +17,14 @@ from comfy.taesd import taesd
 from torch import Tensor, nn
 from torch._subclasses import FakeTensorMode
 from torch.nn.attention import SDPBackend, sdpa_kernel
-from torch.utils._pytree import tree_map_only
+from torch.utils._pytree import register_dataclass, tree_map_only
 from torch.utils.flop_counter import FlopCounterMode
 
 from ...nodes.host.control.transformer_edit import OVERRIDE
 from ...pico_core.segmenting.clipseg import ClipSeg
+from ...pico_core.segmenting.heat_maps import HeatMaps
+
+register_dataclass(HeatMaps)  # so that its tensors are replaced with noise too
 
 NETWORK_CALLS = (
     (UNetModel, "_forward"),
