@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
 import comfy.utils
 import folder_paths
@@ -38,10 +39,14 @@ def full_size_helpers() -> Iterator[Segmenter]:
             save_file(
                 {k: weight.clone() for k, weight in weights.items()}, Path(scratch, f"{name}.safetensors")
             )
-        folder_paths.add_model_folder_path("vae_approx", scratch, is_default=True)
-        folder_paths.set_temp_directory(scratch)
         save_clipseg(Path(scratch, "clipseg"))
-        yield ClipSegSegmenter(Path(scratch, "clipseg"))
+        decoders = {"vae_approx": ([scratch], folder_paths.supported_pt_extensions)}
+        with (
+            mock.patch.dict(folder_paths.folder_names_and_paths, decoders),
+            mock.patch.dict(folder_paths.filename_list_cache, clear=True),
+            mock.patch.object(folder_paths, "temp_directory", scratch),
+        ):
+            yield ClipSegSegmenter(Path(scratch, "clipseg"))
 
 
 def full_size_rig(family: str, side: int, segmenter: Segmenter, dtype: torch.dtype | None = None) -> Rig:
