@@ -9,7 +9,7 @@ import torch
 from comfy.cli_args import args
 from comfy.model_patcher import ModelPatcher
 
-from pico.tests.device.simulation import CPU, SECOND, SecondDevice
+from pico.tests.device.simulation import CPU, SECOND, AnyDeviceGenerator, SecondDevice
 from pico.tools.harness.rig import miniature_rig
 
 
@@ -21,7 +21,7 @@ def device(monkeypatch):
     statistics = {"active_bytes.all.current": 0, "reserved_bytes.all.current": 0}
     monkeypatch.setattr(torch.cuda, "memory_stats", lambda _: statistics)
     monkeypatch.setattr(torch.cuda, "mem_get_info", lambda _: (device.budget - device.used, device.budget))
-    monkeypatch.setattr(torch, "Generator", lambda device=CPU, kind=torch.Generator: kind())
+    monkeypatch.setattr(torch, "Generator", AnyDeviceGenerator)
     monkeypatch.setattr(memory, "get_torch_device", lambda: SECOND)
     monkeypatch.setattr(memory, "vram_state", memory.VRAMState.NORMAL_VRAM)
     monkeypatch.setattr(memory, "current_loaded_models", [])

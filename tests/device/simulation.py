@@ -29,6 +29,13 @@ def tensors_in(*values):
     ]
 
 
+class AnyDeviceGenerator(torch.Generator):
+    """Samplers make a generator on the latent's device."""
+
+    def __new__(cls, device=CPU):
+        return super().__new__(cls)
+
+
 class SecondDevice(TorchFunctionMode):
     """Raises where devices are mixed, and counts uploads, downloads, waits and the bytes in use."""
 

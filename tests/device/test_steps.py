@@ -9,6 +9,7 @@ import pytest
 import torch
 
 from pico.nodes.host.control.run import ControlRun
+from pico.nodes.host.control.tinting import Tints
 from pico.nodes.host.control.weight_maps import WeightMaps
 from pico.nodes.host.noise import fitted
 from pico.tests.device.simulation import SECOND
@@ -55,6 +56,14 @@ def test_second_device_has_no_extra_transfer_or_wait_between_mask_updates(device
 
 def test_second_device_has_none_while_things_are_held_in_place(device, turbo):
     assert extra_traffic(device, turbo, "res_multistep", masks=torch.eye(2)[:, None]) == {}
+
+
+def test_second_device_has_none_while_things_are_tinted(device, turbo, monkeypatch):
+    tinted, applied = [], Tints.applied
+    monkeypatch.setattr(Tints, "applied", lambda *args: tinted.append(True) or applied(*args))
+    rig = turbo.but(prompt="a brown circle and a brown square")  # The miniature knows no brown.
+    assert extra_traffic(device, rig) == {}
+    assert len(tinted) > 1  # in the step of an update, and in those after it
 
 
 def test_second_device_catches_weights_left_on_the_cpu(device, miniature, monkeypatch):

@@ -39,9 +39,9 @@ def test_with_no_negative_a_preview_is_what_basic_guider_gives(family):
     torch.testing.assert_close(segmenter.images[0], rig.decode(latent), atol=1e-3, rtol=0)
 
 
-def test_at_cfg_1_a_seed_of_an_8_step_run_costs_three_evaluations(family):
+def test_at_cfg_1_a_preview_step_costs_one_evaluation(family):
     rig = family.but(ratio=2, steps=8, segmenter=Halves())
-    assert rig.score(5, stop_early=False)[0].evaluations == 6
+    assert rig.score(5, preview_steps=3, stop_early=False)[0].evaluations == 6
 
 
 def test_an_encoded_image_is_previewed_at_its_denoise(family):
