@@ -189,7 +189,7 @@ def during_a_fix(rig, happening):
             happening()
         return executor(*args, **kwargs)
 
-    model.add_wrapper(WrappersMP.SAMPLER_SAMPLE, meddle)
+    model.add_wrapper(WrappersMP.OUTER_SAMPLE, meddle)
     return rig.but(model=model)
 
 

@@ -12,6 +12,7 @@ from comfy.ldm.modules.diffusionmodules.openaimodel import UNetModel
 from torch._subclasses import FakeTensorMode
 from transformers import CLIPSegConfig, CLIPSegForImageSegmentation
 
+from ...nodes.host.control.tinting import PATCH
 from ..harness.architectures import FULL_UNETS, FULL_VAE
 from ..harness.transformer_architectures import FULL_Z_IMAGE
 from .operations import flop_counter
@@ -27,6 +28,7 @@ class Prices(NamedTuple):
     edit: float  # what the control adds to an evaluation
     decode: float
     encode: float
+    patch: float  # encoding one of the control's colour patches
     vision: float  # CLIPSeg's pass over an image
     query: float  # and its decoder, for each concept
 
@@ -65,12 +67,13 @@ def _z_image() -> float:
     return _count(lambda: network(*inputs, TEXT_TOKENS, transformer_options={}))
 
 
-def _vae(channels: int) -> tuple[float, float]:
+def _vae(channels: int) -> tuple[float, float, float]:
     layers = FULL_VAE | {"z_channels": channels}
     decoder, encoder = Decoder(**layers), Encoder(**layers)
     return (
         _count(lambda: decoder(torch.empty(1, channels, CELLS, CELLS))),
         _count(lambda: encoder(torch.empty(1, 3, 8 * CELLS, 8 * CELLS))),
+        _count(lambda: encoder(torch.empty(1, 3, PATCH, PATCH))),
     )
 
 

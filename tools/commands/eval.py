@@ -22,7 +22,7 @@ from ..evaluation.prompt_files import can_be_judged, read_prompts
 from ..evaluation.runner import run_trials
 from ..evaluation.setting import ModelFiles, Setting
 from ..evaluation.summary import Record, Summary, plot, summarise, table
-from ..evaluation.trials import Prompt, draw_trials, miniature_prompts
+from ..evaluation.trials import Prompt, draw_trials, in_halves, miniature_prompts
 from ..harness.host import BASE, has_accelerator
 from ..miniature.captions import TEST, TUNING
 from ..miniature.loading import MINIATURES
@@ -83,7 +83,11 @@ def _prompts(options: argparse.Namespace) -> list[Prompt]:
             )
     if not (prompts := [prompt for prompt in prompts if prompt.task in options.tasks]):
         raise ValueError(f"{options.prompts} has no prompt for these tasks: {', '.join(options.tasks)}.")
-    return prompts
+    return (
+        [in_halves(prompt) for prompt in prompts if len(prompt.requirements) == 2]
+        if options.halves
+        else prompts
+    )
 
 
 def _price(setting: Setting) -> Callable[[Record], float]:
@@ -97,7 +101,7 @@ def _price(setting: Setting) -> Callable[[Record], float]:
 def _facts(options: argparse.Namespace, record: Record) -> dict[str, str]:
     """What a reader needs to repeat the run. The page is for sending on, so it names no folder."""
     own, device = bool(options.checkpoint), comfy.model_management.get_torch_device()
-    changes = {name: getattr(options, name) for name in ("degrade", "pad", "ratio", *NODES)}
+    changes = {name: getattr(options, name) for name in ("degrade", "pad", "halves", "ratio", *NODES)}
     changes["segmenter"] = options.segmenter and Path(options.segmenter).name
     return {
         "Prompts": f"{options.prompts.name if own else f'the {options.split} split'}, seed {options.seed}",
@@ -119,7 +123,9 @@ def _setting(options: argparse.Namespace) -> Setting:
     files = options.checkpoint and ModelFiles(
         options.checkpoint, tuple(options.encoder), options.encoder_type, options.vae
     )
-    return Setting(options.miniature, files, options.segmenter, options.degrade, rig, options.pad)
+    return Setting(
+        options.miniature, files, options.segmenter, options.degrade, rig, options.pad, options.halves
+    )
 
 
 def _options(arguments: list[str]) -> argparse.Namespace:
@@ -151,6 +157,11 @@ def _parser() -> argparse.ArgumentParser:
         "--split", choices=(TEST, TUNING), default=TEST, help="choose constants on tuning, and report on test"
     )
     add("--pad", default="", metavar="TEXT", help="tags to add to every prompt")
+    add(
+        "--halves",
+        action="store_true",
+        help="paint left and right masks, and require two things to keep to them",
+    )
     names = [*METHODS, ORACLE, *ON_REQUEST]
     add("--methods", nargs="+", choices=names, default=USUAL_METHODS, metavar="NAME", help="%(choices)s")
     add("--out", type=Path, default=ROOT / "out" / "eval", help="where results are kept and resumed from")

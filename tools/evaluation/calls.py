@@ -13,8 +13,6 @@ from ..harness.rig import Rig
 from ..miniature.scenes import IMAGE_SIZE
 from .degraded import Wrapped
 
-FULL_SIDE = 1024
-
 
 @dataclass(frozen=True)
 class CountedSegmenter(Wrapped):
@@ -39,9 +37,9 @@ def counting(rig: Rig, calls: Counter[str]) -> Rig:
     encode = rig.vae.first_stage_model.encode
 
     def on_encode(images: Tensor) -> Tensor:
-        """A small patch is no larger at full size."""
+        """The control's colour patches are no larger at full size."""
         side = images.shape[-1]
-        calls["encode"] += len(images) * (1 if side >= IMAGE_SIZE else (side / FULL_SIDE) ** 2)
+        calls["encode" if side >= IMAGE_SIZE else "patch"] += len(images)
         return encode(images)
 
     rig.vae.first_stage_model.encode = on_encode

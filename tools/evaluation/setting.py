@@ -31,6 +31,7 @@ class Setting:
     degrade: str | None = None
     rig: dict[str, Any] = field(default_factory=dict)  # changes to the rig's fields
     padding: str = ""  # added to every prompt
+    halves: bool = False  # The control gets painted masks: the left half, then the right.
 
     @property
     def title(self) -> str:

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, cycle, islice, permutations, product, zip_longest
 from typing import NamedTuple
 
@@ -58,6 +59,11 @@ def miniature_prompts(seed: int, split: str = TEST) -> list[Prompt]:
             wordings.append(rng.sample(held_out, len(held_out)))
         prompts += _in_turn(wordings)
     return prompts
+
+
+def in_halves(prompt: Prompt) -> Prompt:
+    first, second = prompt.requirements
+    return Prompt(prompt.text, (replace(first, position=("left of", 1)), second))
 
 
 def _in_turn(groups: Sequence[Sequence[Prompt]]) -> Iterator[Prompt]:

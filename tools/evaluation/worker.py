@@ -37,6 +37,10 @@ class Worker:
             rig = rig.but(segmenter=FAULTS[setting.degrade](rig.segmenter))
         self._calls: Counter[str] = Counter()
         self._rig = (rig if setting.files else counting(rig, self._calls)).but(**setting.rig)
+        if setting.halves:
+            self._rig = self._rig.but(
+                control_inputs=self._rig.control_inputs | {"masks": torch.eye(2)[:, None]}
+            )
         self._padding = setting.padding and f", {setting.padding}"
         self._read = Detector().read if setting.files else judge.read
         if setting.files:  # Loading the networks is no part of the first method's time.
