@@ -60,7 +60,7 @@ def max_cost() -> io.Input:
         default=MAX_COST,
         min=1.0,
         max=20.0,
-        step=0.25,
+        step=0.5,
         optional=True,
         tooltip="The most to spend on a wrong image, in plain renders. At 1 it is only checked.",
     )

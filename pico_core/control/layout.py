@@ -44,7 +44,8 @@ def collage(
     pictures: Mapping[Thing, tuple[Tensor, Sequence[Instance]]], regions: Mapping[Thing, Tensor]
 ) -> tuple[Tensor, Tensor]:
     """From a picture of each thing alone, to one image with each in its region, and their mask."""
-    canvas = next(iter(pictures.values()))[0].clone()
+    first, _ = next(iter(pictures.values()))
+    canvas = first.flatten(0, 1).median(dim=0).values.expand_as(first).clone()
     size, held = canvas.shape[:2], torch.zeros(canvas.shape[:2], dtype=torch.bool)
     for thing, (image, instances) in pictures.items():
         region = resized(regions[thing] / regions[thing].max(), size)
@@ -59,6 +60,6 @@ def collage(
             )
             cutout = cutout.scaled(scale)._replace(centre=room.centre)
         box = cutout.box_in(size)
-        canvas[box] = canvas[box].where(held[box][..., None], cutout.pixels)
+        canvas[box] = cutout.pixels.where(cutout.mask[..., None], canvas[box])
         held[box] |= cutout.mask
     return canvas, held

@@ -9,34 +9,37 @@ from torch import Tensor
 from torch.nn import functional
 
 from ....pico_core.repair.draft import Draft
+from ..sampling.holding import release_sigma
 from ..sampling.job import Job
 from ..sampling.renderer import Renderer
 
 
 class Freedom(NamedTuple):
-    """How much the model may change a draft, in shares of the noise schedule."""
+    """How much the model may change a draft."""
 
-    start: float
-    release: float  # Pasted things are held until here, while the picture settles round them.
+    start: float  # as a share of the noise schedule
+    looseness: float  # of the hold on pasted things, while the picture settles round them
 
 
-# The freest leaves no seam, and comes first. The model may undo the edit, so later tries hold it tighter.
-FREEDOMS = (Freedom(0.5, 0.8), Freedom(0.62, 0.87), Freedom(0.72, 0.9))
+# The freest blends best, and comes first. The model may undo the edit, so later tries hold it tighter.
+FREEDOMS = (Freedom(0.5, 1.4), Freedom(0.62, 1.0), Freedom(0.72, 0.7))
+SETTLING = 0.1  # of the noise schedule: the least time that they are held
 STEPS = 8
 HELD = 0.5  # their value in the noise mask
 
 
-def inpainted(renderer: Renderer, job: Job, samples: Tensor, draft: Draft, release: float) -> Tensor:
+def inpainted(renderer: Renderer, job: Job, samples: Tensor, draft: Draft, freedom: Freedom) -> Tensor:
     """Outside the draft's changes, the result is `samples` exactly."""
     changed, held = (
         functional.adaptive_max_pool2d(mask[None].float(), samples.shape[-2:]) > 0
         for mask in (draft.changed, draft.placed)
     )
+    release = release_sigma(job, held, freedom.start + SETTLING, freedom.looseness)
     masked = replace(
         job,
         latent=renderer.encode(draft.image).where(changed, samples),
         mask=changed * torch.where(held, HELD, 1),
-        options={**job.options, "denoise_mask_function": partial(_released, job.sigma_at(release))},
+        options={**job.options, "denoise_mask_function": partial(_released, release)},
     )
     return renderer.sample(masked).where(changed, samples)
 

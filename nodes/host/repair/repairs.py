@@ -17,8 +17,8 @@ def repairs(renderer: Renderer, tries: int) -> Iterator[Fix]:
 
 
 def _repaired(renderer: Renderer, number: int, best: Attempt) -> Attempt:
-    job, (start, release) = renderer.job, FREEDOMS[min(number, len(FREEDOMS) - 1)]
-    short = job.reseeded(job.derived_seed(("repair", number))).shortened(STEPS, start)
+    job, freedom = renderer.job, FREEDOMS[min(number, len(FREEDOMS) - 1)]
+    short = job.reseeded(job.derived_seed(("repair", number))).shortened(STEPS, freedom.start)
     renderer.require(short.steps, decodes=1.5)
     donors = {
         thing: Cutout.of(solo.image, solo.instances[0].mask) for thing, solo in renderer.solos.items() if solo
@@ -27,5 +27,5 @@ def _repaired(renderer: Renderer, number: int, best: Attempt) -> Attempt:
     draft = drafted(best.image, best.verdict, donors, editable)
     if not draft.deeds:
         raise NotApplicableError("the picture has no room for the change")
-    samples = inpainted(renderer, short, best.samples, draft, release)
+    samples = inpainted(renderer, short, best.samples, draft, freedom)
     return replace(renderer.checked(samples, ", ".join(draft.deeds)), changed=draft.changed)
