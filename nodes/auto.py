@@ -36,6 +36,7 @@ class Auto(io.ComfyNode):
                 inputs.optional_concepts("From PiCo Concept Parser, to choose for yourself what is checked."),
             ],
             hidden=[io.Hidden.unique_id],
+            not_idempotent=True,
             outputs=[
                 io.Model.Output("model", tooltip="For any sampler node."),
                 io.Clip.Output("clip", tooltip="For any text encoder node."),

@@ -8,8 +8,8 @@ from .check import Check
 from .concept_masks import ConceptMasks
 from .concept_parser import ConceptParser
 from .count_captions import CountCaptions
-from .host.panels import serve_panels
 from .host.picking.downstream import with_downstream
+from .host.results import serve_results
 from .ksampler import KSampler
 from .noise_candidates import NoiseCandidates
 from .noise_scorer import NoiseScorer
@@ -40,7 +40,7 @@ NODES = [
 
 class PiCoExtension(ComfyExtension):
     async def on_load(self) -> None:
-        serve_panels()
+        serve_results()
         PromptServer.instance.add_on_prompt_handler(with_downstream)
 
     async def get_node_list(self) -> list[type[io.ComfyNode]]:

@@ -36,7 +36,9 @@ class KSampler(io.ComfyNode):
                     "ranking", optional=True, tooltip="Renders as many seeds as were wanted."
                 ),
                 io.Noise.Input(
-                    "noise", optional=True, tooltip="Renders this noise, such as PiCo Pick Noise's."
+                    "noise",
+                    optional=True,
+                    tooltip="Renders this noise, such as PiCo Pick Noise's, even if ranking is connected.",
                 ),
             ],
             outputs=[
@@ -64,7 +66,7 @@ class KSampler(io.ComfyNode):
         ranking: Ranking | None = None,
         noise: Noise | None = None,
     ) -> io.NodeOutput:
-        chosen, images = chosen_noise(seed, ranking, noise), ranking.wanted if ranking else 1
+        chosen, images = chosen_noise(seed, ranking, noise), ranking.wanted if ranking and not noise else 1
         settings = SamplerSettings(steps, cfg, sampler_name, scheduler, denoise)
         rendered = render(model, positive, negative, latent_image, chosen, images, settings)
         return io.NodeOutput(

@@ -17,9 +17,12 @@ from .host.displays import lines_display, scorer_display
 from .host.models.decoders import choose_decoder
 from .host.noise import Latent, PickedNoise, fitted, noise_of_each
 from .host.panels import show_later
+from .host.picking.chosen_seed import led_by, parse_seed, search_or_recall
 from .host.picking.downstream import Downstream
-from .host.picking.seed_search import pick
+from .host.picking.seed_search import Picked, pick
+from .host.sampling.job import Job
 from .host.sampling.renderer import Renderer
+from .host.sampling.signature import Signature
 from .host.text.conditioning import Conditioning
 from .host.text.prompt import ParsedPrompt
 from .methods import picking_method
@@ -100,6 +103,13 @@ class NoiseScorer(io.ComfyNode):
                 ),
                 io.Sampler.Input("sampler", optional=True, tooltip=FOUND_BY_ITSELF),
                 io.Sigmas.Input("sigmas", optional=True, tooltip=FOUND_BY_ITSELF),
+                io.String.Input(
+                    "chosen_seed",
+                    default="",
+                    optional=True,
+                    advanced=True,
+                    tooltip="Renders this seed, with no search. A click on a preview sets it for one run.",
+                ),
             ],
             outputs=[
                 sockets.Ranking.Output("ranking", tooltip="For PiCo KSampler or PiCo Pick Noise."),
@@ -128,25 +138,33 @@ class NoiseScorer(io.ComfyNode):
         stop_early: bool = True,
         sampler: Sampler | None = None,
         sigmas: Tensor | None = None,
+        chosen_seed: str = "",
         **more: Any,
     ) -> io.NodeOutput:
-        found = Downstream.taken_from(more)
-        chosen, latent = picking_method(method, **more), fitted(latent_image, model)
+        found, chosen = Downstream.taken_from(more), parse_seed(chosen_seed)
+        picking, latent = picking_method(method, **more), fitted(latent_image, model)
         job, notes = found.job(model, positive, negative or [], latent, cfg, denoise, sampler, sigmas)
         if notes:
             show_later(
                 cls.hidden and cls.hidden.unique_id, lines_display(list(map(Line, notes)), concepts.names)
             )
-        decoder = choose_decoder(model, vae, tiny_decoder and chosen.allows_tiny_decoder)
-        ranking, said = pick(
-            Renderer(job, concepts, vae, decoder, segmenter),
-            lambda seed: replace(job, seed=seed, noise=noise_of_each([seed], latent)),
-            candidates.for_batch(len(latent["samples"])),
-            chosen,
-            stop_early and not found.ranks,
-        )
-        notes = said + notes
-        sheet = contact_sheet(ranking.shown, concepts.names, ranking.wanted)
-        report = "\n".join([*notes, "", *ranking.table(concepts.names)]).strip()
-        best, display = PickedNoise(ranking), scorer_display(report, ranking, notes, concepts.names, sheet)
+        decoder = choose_decoder(model, vae, tiny_decoder and picking.allows_tiny_decoder)
+        batch = len(latent["samples"])
+
+        def seeded(seed: int) -> Job:
+            return replace(job, seed=seed, noise=noise_of_each([seed], latent))
+
+        def search(among: Candidates) -> Picked:
+            renderer = Renderer(job, concepts, vae, decoder, segmenter)
+            return pick(renderer, seeded, among, picking, stop_early and not found.ranks)
+
+        settings = Signature(seeded(0)), picking, concepts.names
+        searched, said = search_or_recall(search, candidates, batch, settings, chosen)
+        ranking, notes = led_by(searched, chosen), said + notes
+        images = found.images(ranking.wanted, batch)
+        rendered = ranking.seeds[: max(images, 1) if ranking.is_chosen else images]
+        sheet = contact_sheet(searched.shown, concepts.names, rendered)
+        report = "\n".join([*notes, "", *searched.table(concepts.names)]).strip()
+        best = PickedNoise(ranking)
+        display = scorer_display(report, searched, rendered, notes, concepts.names, sheet)
         return io.NodeOutput(ranking, best, best.seed, sheet, report, ui=display)

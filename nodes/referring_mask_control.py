@@ -113,6 +113,8 @@ class ReferringMaskControl(io.ComfyNode):
                     "preview passed the check.",
                 ),
             ],
+            hidden=[io.Hidden.unique_id],
+            not_idempotent=True,
             outputs=[io.Model.Output("model", tooltip="For any sampler node.")],
         )
 
@@ -130,10 +132,10 @@ class ReferringMaskControl(io.ComfyNode):
         tiny_decoder: bool = True,
         **advanced: Any,
     ) -> io.NodeOutput:
-        chosen = control_method(method, **advanced)
+        chosen, node_id = control_method(method, **advanced), cls.hidden and cls.hidden.unique_id
         painted = match_masks(masks, concepts.named(masks_for, "masks_for"), concepts.concepts)
         if not (chosen.strength and concepts.concepts):
             reason = "the prompt has no concepts" if chosen.strength else "its strength is 0"
-            return io.NodeOutput(without_control(model, reason))
+            return io.NodeOutput(without_control(model, reason, node_id))
         control = control_for(model, vae, concepts, segmenter, chosen, tiny_decoder, painted)
-        return io.NodeOutput(with_control(model, control, ranking.passed if ranking else None))
+        return io.NodeOutput(with_control(model, control, ranking.passed if ranking else None, node_id))

@@ -19,6 +19,7 @@ from ...pico_core.parsing.choice import Choice
 from ...pico_core.parsing.overrides import format_as_edits
 from ...pico_core.picking.ranking import Ranking
 from ...pico_core.report import Line, as_text
+from .noise import PickedNoise
 from .sampling.ksampler import Rendered
 
 Display = dict[str, Any]
@@ -36,7 +37,12 @@ def parser_display(prompt: str, choice: Choice) -> Display:
 
 
 def scorer_display(
-    report: str, ranking: Ranking, notes: Sequence[str], names: Sequence[str], sheet: Tensor
+    report: str,
+    ranking: Ranking,
+    rendered: Sequence[int],
+    notes: Sequence[str],
+    names: Sequence[str],
+    sheet: Tensor,
 ) -> Display:
     rows = [
         # JavaScript's numbers cannot hold every seed.
@@ -45,12 +51,20 @@ def scorer_display(
             "score": _figure(entry.score),
             "peaks": list(map(_figure, entry.presence)),
             "outcome": entry.outcome,
+            "passed": entry.passed,
+            "preview": None if entry.faults is None else _saved(entry.thumbnail[None] / 255)[0],
         }
         for entry in ranking.shown[:MAX_TILES]
     ]
     if len(ranking.shown) > MAX_TILES:
         notes = [*notes, f"The best {MAX_TILES} are shown. The report output lists all."]
-    return _display(report, names, map(Line, notes), sheet, ranking=rows)
+    return _display(report, names, map(Line, notes), sheet, ranking=rows, rendered=list(map(str, rendered)))
+
+
+def rank_display(noise: PickedNoise) -> Display:
+    which = "Chosen on the scorer" if noise.ranking.is_chosen else f"Rank {noise.rank}"
+    text = f"{which}: seed {noise.seed}."
+    return _display(text, [], [Line(text)], rendered=[str(noise.seed)])
 
 
 def sampler_display(rendered: Rendered) -> Display:
@@ -71,11 +85,11 @@ def outcomes_display(
         if number <= PICTURES:
             pictures.append(before_and_after(outcome, heading))
         if outcome.kept:
-            untouched += ui.PreviewImage(outcome.original.image[None]).as_dict()["images"]
+            untouched += _saved(outcome.original.image[None])
     if warning:
         lines.insert(1, Line(warning))
     display = _display(as_text(lines), names, lines, untouched=untouched)
-    files = [file for picture in pictures for file in ui.PreviewImage(picture).as_dict()["images"]]
+    files = [file for picture in pictures for file in _saved(picture)]
     return lines, display | {"images": files + untouched}
 
 
@@ -86,11 +100,13 @@ def lines_display(lines: Sequence[Line], names: Sequence[str], pictures: Tensor 
 def _display(
     report: str, names: Sequence[str], lines: Iterable[Line], pictures: Tensor | None = None, **more: object
 ) -> Display:
-    """An empty list of images clears those of the run before."""
-    images = {"images": []} if pictures is None else ui.PreviewImage(pictures).as_dict()
     chips = [{"name": name, "colour": concept_colour(index)} for index, name in enumerate(names)]
     panel = {"concepts": chips, "lines": [line._asdict() for line in lines], **more}
-    return {"text": [report], "pico": [panel], **images}
+    return {"text": [report], "pico": [panel], "images": [] if pictures is None else _saved(pictures)}
+
+
+def _saved(pictures: Tensor) -> list[dict[str, str]]:
+    return ui.PreviewImage(pictures).as_dict()["images"]
 
 
 def _pieces(prompt: str, concepts: Sequence[Concept]) -> list[dict[str, Any]]:

@@ -28,7 +28,7 @@ class RunLog:
         self.lines.append(Line(text))
 
     def warn(self, text: str) -> None:
-        """Stock samplers have no report, so the console gets it too."""
+        """The console gets it too, for those who use no page."""
         logging.warning("PiCo: %s", text)
         self.note(text)
 

@@ -1,7 +1,7 @@
 """Sheets of small pictures under a legend: the ranked previews, and the masks over the steps."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -40,9 +40,11 @@ class MaskUpdate(NamedTuple):
     masks: Tensor  # [height, width, concepts]
 
 
-def contact_sheet(ranked: Sequence[Scored], names: Sequence[str], wanted: int) -> Tensor:
-    """Best first, with the chosen framed and a bar for each concept: [1, height, width, 3]."""
-    tiles = [_seed_tile(rank, entry, rank <= wanted) for rank, entry in enumerate(ranked[:MAX_TILES], 1)]
+def contact_sheet(ranked: Sequence[Scored], names: Sequence[str], rendered: Collection[int]) -> Tensor:
+    """Best first, with the rendered seeds framed and a bar for each concept: [1, height, width, 3]."""
+    tiles = [
+        _seed_tile(rank, entry, entry.seed in rendered) for rank, entry in enumerate(ranked[:MAX_TILES], 1)
+    ]
     rows = math.ceil(len(tiles) / MAX_COLUMNS)
     return _sheet(tiles, names, math.ceil(len(tiles) / rows))
 

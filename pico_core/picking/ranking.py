@@ -35,6 +35,7 @@ class Ranking:
     shape: tuple[int, ...] | None = None  # of the latent that it is for; None when nothing was scored
     run: object = None  # equal only to the run that the previews foretell
     evaluations: int = 0  # of the model, spent on the search
+    is_chosen: bool = False  # The user chose the first seed, which outranks any rank that is asked for.
 
     @property
     def seeds(self) -> tuple[int, ...]:

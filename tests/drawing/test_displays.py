@@ -36,6 +36,8 @@ def test_unscored_seeds_are_shown_exactly_up_to_the_limit(rig):
         "score": "–",
         "peaks": [],
         "outcome": "Not previewed",
+        "passed": False,
+        "preview": None,
     }
     assert len(shown["ranking"]) == MAX_TILES
     assert [line["text"][:9] for line in shown["lines"]] == ["No search", "The best "]

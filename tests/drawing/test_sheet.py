@@ -5,8 +5,8 @@ import torch
 from PIL import Image, ImageColor
 
 from pico.pico_core.drawing.overlay import with_masks
-from pico.pico_core.drawing.palette import concept_colour
-from pico.pico_core.drawing.sheet import MAX_TILES, contact_sheet, steps_sheet
+from pico.pico_core.drawing.palette import TEXT, concept_colour
+from pico.pico_core.drawing.sheet import MAX_TILES, TILE_WIDTH, contact_sheet, steps_sheet
 from pico.pico_core.picking.ranking import Scored
 
 NAMES = ["red circle", "blue square"]
@@ -27,15 +27,21 @@ def ranked(count, peaks=(1.0, 1.0)):
 
 
 def test_previews_are_in_reading_order_up_to_the_limit():
-    sheet = contact_sheet(ranked(MAX_TILES + 1), NAMES, 1)
+    sheet = contact_sheet(ranked(MAX_TILES + 1), NAMES, [])
     corners = [where(sheet, (200 + i, 0, 1))[0] for i in (0, 1, 5, 6, MAX_TILES - 1)]
     assert corners == sorted(corners)
     assert not where(sheet, (200 + MAX_TILES, 0, 1))
 
 
+def test_only_the_rendered_seed_is_framed():
+    entries = ranked(3)
+    plain, framed = (where(contact_sheet(entries, NAMES, seeds), TEXT) for seeds in ([], [entries[2].seed]))
+    assert {column // TILE_WIDTH for _, column in set(map(tuple, framed)) - set(map(tuple, plain))} == {2}
+
+
 def test_a_bar_grows_with_its_own_concept_alone():
     def areas(*peaks):
-        sheet = contact_sheet(ranked(1, peaks), NAMES, 1)
+        sheet = contact_sheet(ranked(1, peaks), NAMES, [])
         return torch.tensor([len(where(sheet, concept_colour(index))) for index in range(2)])
 
     empty = areas(0, 0)
@@ -46,7 +52,7 @@ def test_a_bar_grows_with_its_own_concept_alone():
 
 
 def test_a_long_legend_wraps_and_keeps_every_concept():
-    sheet = contact_sheet(ranked(1, ()), ["a rather long name for a concept"] * 8, 1)
+    sheet = contact_sheet(ranked(1, ()), ["a rather long name for a concept"] * 8, [])
     assert all(where(sheet, concept_colour(index)) for index in range(8))
 
 

@@ -17,7 +17,8 @@ def found(**nodes):
     ("kind", "socket", "output"), [("PiCoKSampler", "ranking", 0), ("KSampler", "seed", 2)]
 )
 def test_a_sampler_nodes_widgets(kind, socket, output):
-    assert found(sampler=(kind, SETTINGS | {socket: ["scorer", output]})) == Downstream(**SETTINGS)
+    expected = Downstream(**SETTINGS, renders=socket)
+    assert found(sampler=(kind, SETTINGS | {socket: ["scorer", output]})) == expected
 
 
 def test_through_pick_noise_every_rank_is_needed():
@@ -25,7 +26,7 @@ def test_through_pick_noise_every_rank_is_needed():
         ("PiCoPickNoise", {"ranking": ["scorer", 0]}),
         ("KSampler", SETTINGS | {"seed": ["pick", 1]}),
     )
-    assert found(pick=pick, sampler=sampler) == Downstream(**SETTINGS, ranks=True)
+    assert found(pick=pick, sampler=sampler) == Downstream(**SETTINGS, ranks=True, renders="")
 
 
 @pytest.mark.parametrize(
@@ -43,11 +44,10 @@ def test_a_custom_sampler_is_linked_without_a_loop(model, schedule):
             "SamplerCustomAdvanced",
             {"noise": ["noise", 0], "sampler": ["select", 0], "sigmas": ["sigmas", 0]},
         ),
-    ) == Downstream(sampler=["select", 0], **schedule)
+    ) == Downstream(sampler=["select", 0], **schedule, renders="seed")
 
 
 def test_another_packs_own_sampler_is_not_guessed_and_nothing_stale_stays():
-    assert (
-        found(sampler=("Other", SETTINGS | {"sampler_name": "multistep/res_2m", "seed": ["scorer", 2]}))
-        == Downstream()
-    )
+    assert found(
+        sampler=("Other", SETTINGS | {"sampler_name": "multistep/res_2m", "seed": ["scorer", 2]})
+    ) == Downstream(renders="seed")

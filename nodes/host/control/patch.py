@@ -15,10 +15,13 @@ from ....pico_core.checking.verdict import Verdict
 from ....pico_core.control.layout import stated_regions
 from ....pico_core.control.method import ControlMethod, Hints
 from ....pico_core.previews import preview_steps
+from ....pico_core.report import Line
 from ....pico_core.segmenting.segmenter import Segmenter
+from ..displays import lines_display
 from ..models.decoders import choose_decoder
 from ..models.families import transformer_of
 from ..models.memory import Helpers
+from ..panels import show_later
 from ..run_log import RunLog, log_of
 from ..sampling.job import EXTRA_RUN, Job
 from ..sampling.renderer import Renderer
@@ -55,18 +58,20 @@ def control_for(
     return Control(method, prompt, groups, transformer, hints, decoder, segmenter, vae, colours)
 
 
-def with_control(model: ModelPatcher, control: Control, foretold: Foretold | None) -> ModelPatcher:
-    return _patched(model, partial(_plan, control, foretold))
+def with_control(
+    model: ModelPatcher, control: Control, foretold: Foretold | None, node_id: str | None
+) -> ModelPatcher:
+    return _patched(model, partial(_plan, control, foretold), node_id)
 
 
-def without_control(model: ModelPatcher, reason: str) -> ModelPatcher:
+def without_control(model: ModelPatcher, reason: str, node_id: str | None) -> ModelPatcher:
     """It samples as stock, and says why."""
 
     def plan(job: Job, log: RunLog) -> Wrappers:
         log.note(f"No control: {reason}.")
         return []
 
-    return _patched(model, plan)
+    return _patched(model, plan, node_id)
 
 
 def wrappers_for(control: Control, renderers: Sequence[Renderer], log: RunLog) -> Wrappers:
@@ -91,22 +96,37 @@ def wrappers_for(control: Control, renderers: Sequence[Renderer], log: RunLog) -
     return [(WrappersMP.PREDICT_NOISE, held), *wrappers_for(replace(control, hints=hints), [], log)]
 
 
-def _patched(model: ModelPatcher, plan: Callable[[Job, RunLog], Wrappers]) -> ModelPatcher:
+def _patched(
+    model: ModelPatcher, plan: Callable[[Job, RunLog], Wrappers], node_id: str | None
+) -> ModelPatcher:
     """A clone with this control, in place of any that the model had."""
     patched = model.clone()
     patched.remove_wrappers_with_key(WrappersMP.OUTER_SAMPLE, KEY)
-    patched.add_wrapper_with_key(WrappersMP.OUTER_SAMPLE, KEY, partial(_sample, plan))
+    patched.add_wrapper_with_key(WrappersMP.OUTER_SAMPLE, KEY, partial(_sample, plan, node_id))
     return patched
 
 
 def _sample(
-    plan: Callable[[Job, RunLog], Wrappers], executor: WrapperExecutor, *args: Any, **kwargs: Any
+    plan: Callable[[Job, RunLog], Wrappers],
+    node_id: str | None,
+    executor: WrapperExecutor,
+    *args: Any,
+    **kwargs: Any,
 ) -> Tensor:
     options = executor.class_obj.model_options  # a copy, made for this run
-    if not options.get(EXTRA_RUN):
-        for kind, wrapper in plan(Job.intercepted(executor, args), log_of(options)):
-            add_wrapper_with_key(kind, KEY, wrapper, options, is_model_options=True)
-    return executor(*args, **kwargs)
+    if options.get(EXTRA_RUN):
+        return executor(*args, **kwargs)
+    log = log_of(options)
+    try:
+        wrappers = plan(Job.intercepted(executor, args), log)
+    except ValueError as refusal:  # ComfyUI blames the sampler node.
+        show_later(node_id, lines_display([Line(str(refusal))], []))
+        raise
+    for kind, wrapper in wrappers:
+        add_wrapper_with_key(kind, KEY, wrapper, options, is_model_options=True)
+    samples = executor(*args, **kwargs)
+    show_later(node_id, lines_display(log.lines, log.names))
+    return samples
 
 
 def _plan(control: Control, foretold: Foretold | None, job: Job, log: RunLog) -> Wrappers:

@@ -31,11 +31,16 @@ class Downstream:
     sampler: comfy.samplers.Sampler | None = None
     sigmas: Tensor | None = None
     ranks: bool = False  # PiCo Pick Noise may take any rank, so every seed must be previewed.
+    renders: str = "ranking"  # the scorer's output that is rendered. Empty if only Pick Noise's are.
 
     @classmethod
     def taken_from(cls, inputs: dict[str, Any]) -> "Downstream":
         names = [name for name in inputs if name.startswith(FOUND)]
         return cls(**{name.removeprefix(FOUND): inputs.pop(name) for name in names})
+
+    def images(self, wanted: int, batch: int) -> int:
+        """How many of the best seeds are rendered."""
+        return {"ranking": max(wanted, batch), "noise": batch, "seed": 1, "": 0}[self.renders]
 
     def job(
         self,
@@ -90,7 +95,15 @@ def _found(graph: Graph, scorer: str) -> dict[str, Any]:
     for _ in range(2):
         users += [user for key in users if _gives_noise(graph[key]) for user in _users(graph, key, (0, 1))]
     settings = next(filter(None, (_settings(graph, graph[key]["inputs"], scorer) for key in users)), {})
-    return settings | {"ranks": bool(ranks)}
+    return settings | {"ranks": bool(ranks), "renders": _rendered_output(graph, scorer)}
+
+
+def _rendered_output(graph: Graph, scorer: str) -> str:
+    ranking, noise, seed = (_users(graph, scorer, (output,)) for output in SEED_OUTPUTS)
+    samplers = (graph[key] for key in ranking if graph[key]["class_type"] == "PiCoKSampler")
+    if any("noise" not in sampler["inputs"] for sampler in samplers):
+        return "ranking"
+    return "noise" if noise else "seed" if seed else ""
 
 
 def _gives_noise(node: Mapping[str, Any]) -> bool:

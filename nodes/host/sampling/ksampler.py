@@ -34,9 +34,7 @@ class Rendered(NamedTuple):
 
 
 def chosen_noise(seed: int, ranking: Ranking | None, noise: Noise | None) -> Noise:
-    if ranking is not None and noise is not None:
-        raise ValueError("Both ranking and noise are connected. Disconnect one of them.")
-    return PickedNoise(ranking) if ranking else noise or Noise_RandomNoise(seed)
+    return noise or (PickedNoise(ranking) if ranking else Noise_RandomNoise(seed))
 
 
 def render(
