@@ -5,7 +5,7 @@ import pytest
 from pico.tools.harness import server
 from pico.tools.harness.newest_frontend import newest_frontend
 
-AGAIN = ("test_markup_in_a_prompt_shows_as_text",)  # It loads a workflow, runs it and reads three panels.
+AGAIN = ("test_a_click_renders_that_preview",)  # It loads a workflow, runs it, and reads and clicks panels.
 NEWEST = "newest frontend"
 
 

@@ -7,8 +7,9 @@ import zipfile
 import pytest
 
 from pico.nodes.extension import NODES
+from pico.tests.server.graphs import on_miniature
 from pico.tools.harness import server
-from pico.tools.harness.client import inputs_of, load_workflow, node_id
+from pico.tools.harness.client import load_workflow, node_id
 from pico.tools.release.archive import build_archive, copy_files, source_files
 
 
@@ -30,18 +31,16 @@ def from_clone(scratch, pack):
 
 
 @pytest.mark.parametrize(("install", "folder"), [(from_archive, "pico-0.1"), (from_clone, "My_Nodes-main")])
-def test_the_main_job_runs_after_installing(tmp_path, install, folder):
+def test_the_one_node_workflow_runs_after_installing(tmp_path, install, folder):
     base = tmp_path / "Comfy UI é (copy)"
     install(tmp_path, base / "custom_nodes" / folder)
     server.install_miniature(base)
-    graph = load_workflow("miniature")
-    inputs_of(graph, "PiCoNoiseCandidates")["ratio"] = 2
-    inputs_of(graph, "PiCoKSampler")["steps"] = 6
+    graph = on_miniature(load_workflow("sd15"))
 
     with server.started(base) as client:
-        outputs = client.run(graph)
+        outputs = client.wait(job := client.queue(graph))
         assert client.images(outputs[node_id(graph, "SaveImage")])[0].size == (128, 128)
-        assert "Control (balanced)" in outputs[node_id(graph, "PiCoKSampler")]["text"][0]
+        assert "Right: circle found" in client.shown_later(job)[node_id(graph, "PiCoAuto")]["text"][0]
         for name in (node.define_schema().node_id for node in NODES):
             assert (
                 client.get(f"/object_info/{name}").json()[name]["python_module"] == f"custom_nodes.{folder}"

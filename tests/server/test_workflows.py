@@ -2,6 +2,7 @@
 
 import pytest
 
+from pico.tools.harness.client import inputs_of, load_workflow
 from pico.tools.release.templates import (
     RELEASED_TEMPLATES,
     SHIPPED_TEMPLATES,
@@ -12,6 +13,7 @@ from pico.tools.release.templates import (
 )
 
 WIDGET_TYPES = ("INT", "FLOAT", "STRING", "BOOLEAN", "COMBO")
+LOADERS = ("CheckpointLoaderSimple", "LoraLoader", "UNETLoader", "CLIPLoader", "VAELoader")
 
 
 def widget_names(info):
@@ -54,6 +56,11 @@ def test_each_template_has_a_frozen_copy():
     assert unreleased() == [], "Raise the version, and run tools/dev.py workflows --freeze"
 
 
+def test_each_opened_copy_of_a_template_gets_its_own_id():
+    """The panels find their results by it."""
+    assert [file.name for file in TEMPLATES if "id" in read(file)] == []
+
+
 def test_the_template_browser_lists_them_with_thumbnails(client):
     listed = client.get("/workflow_templates").json()["ComfyUI-PiCo"]
     assert set(listed) == {file.stem for file in SHIPPED_TEMPLATES} >= {"paper", "sd15", "sdxl", "sdxl_lora"}
@@ -62,18 +69,16 @@ def test_the_template_browser_lists_them_with_thumbnails(client):
 
 
 @pytest.mark.parametrize("file", SHIPPED_TEMPLATES, ids=label)
-def test_a_template_has_a_note_groups_and_a_link_for_each_model(file):
+def test_a_template_has_a_note_with_a_link_for_each_model(file):
     template = read(file)
     (note,) = (node for node in template["nodes"] if node["type"] == "MarkdownNote")
-    for node in template["nodes"]:
-        assert node is note or sum(holds(group, node) for group in template["groups"]) == 1
-        if node["type"] in ("CheckpointLoaderSimple", "LoraLoader"):
-            (model,) = node["properties"]["models"]
-            assert model["name"] == node["widgets_values"][0] == model["url"].rpartition("/")[2]
-            assert model["url"] in note["widgets_values"][0]
+    for node in (node for node in template["nodes"] if node["type"] in LOADERS):
+        (model,) = node["properties"]["models"]
+        assert model["name"] == node["widgets_values"][0] == model["url"].rpartition("/")[2]
+        assert model["url"] in note["widgets_values"][0]
 
 
-def holds(group, node):
-    left, top, width, height = group["bounding"]
-    (x, y), (across, down) = node["pos"], node["size"]
-    return left <= x <= left + width - across and top <= y <= top + height - down
+@pytest.mark.parametrize("name", ["z_image_turbo", "krea2_turbo"])
+def test_comfyui_knows_the_type_of_text_encoder(client, name):
+    known, *_ = client.get("/object_info/CLIPLoader").json()["CLIPLoader"]["input"]["required"]["type"]
+    assert inputs_of(load_workflow(name), "CLIPLoader")["type"] in known

@@ -1,7 +1,6 @@
-"""Render the same prompts plain and with PiCo, through a real ComfyUI server, into out/demo.png."""
+"""Render the same prompts plain and with PiCo Auto, through a real ComfyUI server, into out/demo.png."""
 
 import argparse
-import copy
 import json
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from ..miniature.judge import judge
 
 BASE = DEV / "demo"
 PICTURE = ROOT / "out" / "demo.png"
+README_PICTURE, README_PROMPTS = ROOT / "docs" / "images" / "before_after.png", 12
 # The first that `eval` renders, four of each task: none is chosen by its result.
 TRIALS = draw_trials(0, miniature_prompts(0), count=24)
 CHECKPOINT_PROMPTS = (
@@ -36,6 +36,7 @@ def main(arguments: list[str]) -> int:
     )
     parser.add_argument("--size", type=int, default=512, help="image side for a checkpoint; SDXL needs 1024")
     parser.add_argument("--segmenter", metavar="NAME", help=f"another folder under {BASE / 'models/clipseg'}")
+    parser.add_argument("--readme", action="store_true", help="write the README's picture, of fewer prompts")
     options = parser.parse_args(arguments)
     if options.checkpoint and not options.checkpoint.is_file():
         parser.error(f"there is no file {options.checkpoint}")
@@ -44,7 +45,7 @@ def main(arguments: list[str]) -> int:
     if options.segmenter:
         inputs_of(graph, "PiCoSegmenterLoader")["folder"] = options.segmenter
     unjudged = [Trial(Prompt(text, ()), seed) for seed, text in enumerate(CHECKPOINT_PROMPTS, 1)]
-    trials = unjudged if options.checkpoint else TRIALS
+    trials = unjudged if options.checkpoint else TRIALS[: README_PROMPTS if options.readme else None]
     announce("Starting ComfyUI")
     try:
         with server.running(BASE, *host_arguments) as client:
@@ -54,9 +55,10 @@ def main(arguments: list[str]) -> int:
         return 1
 
     title = options.checkpoint.name if options.checkpoint else "Miniature, right images: " + _counts(rows)
-    PICTURE.parent.mkdir(exist_ok=True)
-    comparison_picture(title, rows).save(PICTURE)
-    print(f"{title}\n{PICTURE}")
+    file = README_PICTURE if options.readme else PICTURE
+    file.parent.mkdir(exist_ok=True)
+    comparison_picture(title, rows).save(file, optimize=True)
+    print(f"{title}\n{file}")
     return 0
 
 
@@ -67,6 +69,9 @@ def _setting(checkpoint: Path | None, size: int) -> tuple[Graph, list[str]]:
     graph = load_workflow("sd15")
     inputs_of(graph, "CheckpointLoaderSimple")["ckpt_name"] = checkpoint.name
     inputs_of(graph, "EmptyLatentImage").update(width=size, height=size)
+    # Left to itself, PiCo Auto would take the only one installed here, which is the miniature's.
+    graph["segmenter"] = {"class_type": "PiCoSegmenterLoader", "inputs": {"folder": "clipseg-rd64-refined"}}
+    inputs_of(graph, "PiCoAuto")["segmenter"] = ["segmenter", 0]
     BASE.mkdir(exist_ok=True)
     paths = BASE / "model_paths.yaml"
     paths.write_text(json.dumps({"demo": {"checkpoints": str(checkpoint.absolute().parent)}}), "utf-8")
@@ -74,32 +79,26 @@ def _setting(checkpoint: Path | None, size: int) -> tuple[Graph, list[str]]:
 
 
 def _compare(client: Client, graph: Graph, trial: Trial) -> dict[str, Cell]:
-    inputs_of(graph, "PiCoConceptParser")["prompt"] = trial.prompt.text
-    inputs_of(graph, "PiCoNoiseCandidates")["seed"] = trial.seed
-    variants = {"plain": plain_twin(graph), "PiCo": graph}
+    sampler = inputs_of(graph, "KSampler")
+    graph[sampler["positive"][0]]["inputs"]["text"], sampler["seed"] = trial.prompt.text, trial.seed
+    variants = {"plain": plain_twin(graph), "PiCo Auto": graph}
     images = {name: client.images(client.run(g)[node_id(g, "SaveImage")])[0] for name, g in variants.items()}
     return {name: Cell(image, _is_right(image, trial.prompt)) for name, image in images.items()}
 
 
 def plain_twin(graph: Graph) -> Graph:
-    """The same prompt, seed and settings through stock nodes alone."""
-    parser, sampler = node_id(graph, "PiCoConceptParser"), node_id(graph, "PiCoKSampler")
-    plain = {key: copy.deepcopy(node) for key, node in graph.items() if not _is_ours(node["class_type"])}
-    text = {"clip": graph[parser]["inputs"]["clip"], "text": graph[parser]["inputs"]["prompt"]}
-    settings = {name: value for name, value in graph[sampler]["inputs"].items() if name != "ranking"}
-    settings["model"] = inputs_of(graph, "PiCoReferringMaskControl")["model"]
-    settings["seed"] = inputs_of(graph, "PiCoNoiseCandidates")["seed"]
-    return plain | {
-        parser: {"class_type": "CLIPTextEncode", "inputs": text},
-        sampler: {"class_type": "KSampler", "inputs": settings},
+    """The same workflow with PiCo Auto bypassed."""
+    auto = node_id(graph, "PiCoAuto")
+    sources = [graph[auto]["inputs"][name] for name in ("model", "clip")]
+
+    def rewired(value: object) -> object:
+        return sources[value[1]] if isinstance(value, list) and value[0] == auto else value
+
+    return {
+        key: node | {"inputs": {name: rewired(value) for name, value in node["inputs"].items()}}
+        for key, node in graph.items()
+        if key != auto
     }
-
-
-def _is_ours(class_type: str) -> bool:
-    """The pack's nodes, and those that show their reports."""
-    return class_type == "PreviewAny" or (
-        class_type.startswith("PiCo") and class_type != "PiCoMiniatureLoader"
-    )
 
 
 def _is_right(image: Image.Image, prompt: Prompt) -> bool | None:
@@ -109,5 +108,5 @@ def _is_right(image: Image.Image, prompt: Prompt) -> bool | None:
 
 
 def _counts(rows: dict[str, dict[str, Cell]]) -> str:
-    right = {name: sum(bool(row[name].right) for row in rows.values()) for name in ("plain", "PiCo")}
+    right = {name: sum(bool(row[name].right) for row in rows.values()) for name in ("plain", "PiCo Auto")}
     return ", ".join(f"{name} {count} of {len(rows)}" for name, count in right.items())

@@ -4,11 +4,12 @@ import argparse
 import json
 import shutil
 import tempfile
+from itertools import count
 from pathlib import Path
 
 from ..environment import ROOT, announce
 from ..harness import browser, server
-from ..harness.client import Client
+from ..harness.client import Client, node_id
 from ..release import screenshots
 from ..release.archive import version
 from ..release.templates import (
@@ -36,7 +37,8 @@ def main(arguments: list[str]) -> int:
 
     with tempfile.TemporaryDirectory() as base:
         _name_the_models(Path(base))
-        with server.running(Path(base)) as client, browser.opened(client, *screenshots.WINDOW) as frontend:
+        with server.running(Path(base)) as client, browser.opened(client) as frontend:
+            frontend.page.evaluate("app.extensionManager.setting.set('Comfy.Minimap.Visible', false)")
             for file in TEMPLATES:
                 _export(frontend, file)
             _screenshot(frontend, client)
@@ -60,7 +62,7 @@ def _name_the_models(base: Path) -> None:
 def _export(frontend: browser.Frontend, file: Path) -> None:
     announce(f"Exporting {file.name}")
     template = read(file)
-    screenshots.show(frontend, template)
+    frontend.load(template)
     twin = json.dumps(frontend.api_format(), indent=2, ensure_ascii=False)
     twin_of(file).write_text(f"{twin}\n", "utf-8", newline="\n")
     if file in SHIPPED_TEMPLATES:
@@ -68,9 +70,16 @@ def _export(frontend: browser.Frontend, file: Path) -> None:
 
 
 def _screenshot(frontend: browser.Frontend, client: Client) -> None:
-    template = read(MINIATURE_TEMPLATE)
+    """At the first seed whose image is fixed, so that the panel has something to show."""
     frontend.use_nodes_2(True)
-    screenshots.show(frontend, template)
-    client.wait(frontend.run())
-    groups = [group for group in template["groups"] if group["title"] in ("Prompt", "Pick a seed", "Image")]
-    screenshots.picture_of(frontend, groups).save(SCREENSHOT, optimize=True)
+    frontend.load(read(MINIATURE_TEMPLATE))
+    graph = frontend.api_format()
+    remove = "id => { app.rootGraph.remove(app.rootGraph.getNodeById(id)) }"
+    frontend.page.evaluate(remove, node_id(graph, "PiCoSegmenterLoader"))  # PiCo Auto needs none.
+    for seed in count(1):
+        frontend.set_values(node_id(graph, "KSampler"), seed=seed, control_after_generate="fixed")
+        client.wait(job := frontend.run())
+        if client.shown_later(job)[node_id(graph, "PiCoAuto")]["pico"][0]["untouched"]:
+            break
+    frontend.page.get_by_role("button", name="Save the untouched image").wait_for()
+    screenshots.picture_of(frontend).save(SCREENSHOT, optimize=True)

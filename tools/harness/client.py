@@ -64,5 +64,9 @@ class Client:
     def run(self, graph: Graph) -> dict[str, Any]:
         return self.wait(self.queue(graph))
 
+    def shown_later(self, job: str) -> dict[str, Any]:
+        """The outputs of the nodes that work inside a sampler, such as PiCo Auto."""
+        return self.get(f"/pico/history/{job}").json()
+
     def images(self, output: dict[str, Any]) -> list[Image.Image]:
         return [Image.open(io.BytesIO(self.get("/view", **file).content)) for file in output["images"]]
