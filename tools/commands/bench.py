@@ -19,17 +19,19 @@ from ..benchmark.full_size import (
 from ..benchmark.operations import Meter
 from ..benchmark.resources import Usage, measure
 from ..environment import announce
-from ..evaluation.methods import METHODS
+from ..evaluation.methods import METHODS, ON_REQUEST
 from ..harness.host import has_accelerator
 from ..harness.rig import Rig
 
 NO_TINY_DECODER = {"tiny_decoder": False}
-TIMED = ("plain", "control_only", "default")
+TIMED = ("plain", "auto", "control_only", "staged")
 
 
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--flops", action="store_true", help="count operations, instead of time and memory")
+    parser.add_argument(
+        "--flops", action="store_true", help="count operations, for an image that passes the check"
+    )
     parser.add_argument("--json", action="store_true", help="end with one line of JSON")
     parser.add_argument("--model", choices=USUAL_RIGS, default="sd21", help="to time")
     parser.add_argument(
@@ -39,7 +41,7 @@ def main(arguments: list[str]) -> int:
         help="image side, for timing (default: the model's own on a GPU, otherwise 192)",
     )
     parser.add_argument(
-        "--methods", nargs="*", choices=METHODS, default=TIMED, metavar="NAME", help="to time"
+        "--methods", nargs="*", choices=METHODS | ON_REQUEST, default=TIMED, metavar="NAME", help="to time"
     )
     parser.add_argument("--candidates", nargs="*", type=int, default=[10, 100], help="searches to time")
     options = parser.parse_args(arguments)
@@ -77,8 +79,7 @@ def count_flux(segmenter: Segmenter) -> dict[str, dict[str, float]]:
     meter, rig = Meter(), full_size_flux_rig(segmenter)
     return {
         "flux": _count(meter, "Flux.1 dev, 1024², 50 steps", rig, METHODS),
-        "flux_ratio_6": _count(meter, "with ratio 6", rig.but(ratio=6), TIMED),
-        "flux_template": _count(meter, "and at 30 steps", rig.but(ratio=6, steps=30), TIMED),
+        "flux_template": _count(meter, "at 30 steps", rig.but(steps=30), TIMED),
     }
 
 
@@ -87,18 +88,21 @@ def _count(meter: Meter, title: str, rig: Rig, methods: Iterable[str]) -> dict[s
     print(title)
     for name, cost in costs.items():
         print(f"  {name:14}{cost:8.1f} TFLOP{cost / costs['plain']:7.3f}×", flush=True)
-    return costs
+    return costs | {"default": costs["auto"]}
 
 
 def time_and_memory(rig: Rig, methods: list[str], candidates: list[int]) -> dict[str, Any]:
     announce(f"Timing {rig.steps} steps at {rig.size[0]}². On a CPU this takes many minutes")
     vae_only = rig.but(scorer_inputs=NO_TINY_DECODER, control_inputs=NO_TINY_DECODER)
-    runs = {name: (METHODS[name], rig) for name in ["plain", *methods]}
-    runs |= {f"{name}_full_vae": (METHODS[name], vae_only) for name in methods if name != "plain"}
+    known = METHODS | ON_REQUEST
+    runs = {name: (known[name], rig) for name in ["plain", *methods]}
+    runs |= {f"{name}_full_vae": (known[name], vae_only) for name in methods if name != "plain"}
     for method, setting in runs.values():  # The first use of a network loads it, and of a shape tunes it.
         method(setting.but(steps=4), 0)
     renders = _time({name: partial(method, setting, 0) for name, (method, setting) in runs.items()})
-    searches = _time({f"{n}_candidates": partial(rig.but(ratio=n).score, 0) for n in candidates})
+    searches = _time(
+        {f"{n}_candidates": partial(rig.but(ratio=n).score, 0, stop_early=False) for n in candidates}
+    )
     return {name: usage._asdict() for name, usage in (renders | searches).items()}
 
 
