@@ -137,5 +137,8 @@ class ReferringMaskControl(io.ComfyNode):
         if not (chosen.strength and concepts.concepts):
             reason = "the prompt has no concepts" if chosen.strength else "its strength is 0"
             return io.NodeOutput(without_control(model, reason, node_id))
+        if ranking and ranking.is_chosen and chosen.heeds_the_check and not painted:
+            reason = "a seed was chosen on the scorer, so it is rendered as its preview shows it"
+            return io.NodeOutput(without_control(model, reason, node_id))
         control = control_for(model, vae, concepts, segmenter, chosen, tiny_decoder, painted)
         return io.NodeOutput(with_control(model, control, ranking.passed if ranking else None, node_id))

@@ -12,6 +12,10 @@ COLOURLESS = re.compile(
     r"\b(black[ _-]*(and|&)[ _-]*white|b ?[&/] ?w|monochrom\w+|gr[ae]y[ _-]?scale|sepia|line[ _-]?art)\b",
     re.I,
 )
+INSTRUCTION = re.compile(
+    r"\b(chang|convert|delet|eras|mak|mov|recolou?r|remov|replac|swap|transform|turn)(e|ing)?\b|\binstead\b",
+    re.I,
+)
 CLAUSE = re.compile(r"\w(?:[^,;.!?\n\f]|\.(?=\d))*")
 
 

@@ -3,17 +3,26 @@
 Images are [height, width, 3] in 0..1, and masks are [height, width].
 """
 
+import math
+
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from ..segmenting.colour import best_example, to_lab, to_rgb
 
 LIKENESS = 30.0  # in ΔE: pixels this near a thing's main colour are recoloured with it
+FILL_SIDE = 256  # A fill has no detail, so a large image's is worked out at this size.
 ONE_SIDED = 0.1  # the mismatch assumed of a line that runs out of the image
 
 
 def filled(image: Tensor, holes: Tensor) -> Tensor:
     """Each hole is bridged across and downwards. The way that the picture's edges run counts most."""
+    if (shrink := math.ceil(max(holes.shape) / FILL_SIDE)) > 1:
+        small = functional.avg_pool2d(image.movedim(-1, 0), shrink, ceil_mode=True).movedim(0, -1)
+        fill = filled(small, functional.max_pool2d(holes[None].float(), shrink, ceil_mode=True)[0] > 0)
+        fill = functional.interpolate(fill.movedim(-1, 0)[None], holes.shape, mode="bilinear")
+        return fill[0].movedim(0, -1).where(holes[..., None], image)
     across, across_weight = _bridged(image, holes)
     down, down_weight = (each.transpose(0, 1) for each in _bridged(image.transpose(0, 1), holes.T))
     rest = image[~holes].mean(dim=0).nan_to_num(0.5)  # for a pixel with nothing known in its row or column

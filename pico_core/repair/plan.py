@@ -105,14 +105,13 @@ def _moved(draft: Draft, placing: Placing, placings: Sequence[Placing]) -> Draft
         apart = {thing: 0.5 + sign * end / 4 for thing, end in ends.items()}
         moves.append(dict(zip(places, reversed(places.values()), strict=True)))
         moves.append({thing: (0.5, at) if axis else (at, 0.5) for thing, at in apart.items()})
-    trials = filter(None, (_tried(copy(draft), move, placings) for move in moves))
+    cutouts = {thing: draft.cut(draft.standing[thing][0]) for thing in places}
+    lifts = ({thing: cutouts[thing]._replace(centre=to) for thing, to in move.items()} for move in moves)
+    trials = filter(None, (_tried(copy(draft), lifted, placings) for lifted in lifts))
     return min(trials, key=lambda trial: trial.disturbance, default=draft)
 
 
-def _tried(
-    draft: Draft, move: Mapping[Thing, tuple[float, float]], placings: Sequence[Placing]
-) -> Draft | None:
-    lifted = {thing: draft.cut(draft.standing[thing][0])._replace(centre=to) for thing, to in move.items()}
+def _tried(draft: Draft, lifted: Mapping[Thing, Cutout], placings: Sequence[Placing]) -> Draft | None:
     for thing in lifted:
         draft.erase(thing, draft.standing[thing][0])
         draft.disturbance += ERASING

@@ -3,6 +3,7 @@
 Images are [height, width, 3] in 0..1, and masks are [height, width].
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from torch.nn import functional
 from .colour import to_lab
 
 SLACK = 0.15  # of a thing's size: how far its true outline may lie from the segmenter's
-SAMPLES = 128
+SAMPLES = 128  # of the inside's colours, and of the outside's
 
 
 class Cutout(NamedTuple):
@@ -25,9 +26,11 @@ class Cutout(NamedTuple):
     @classmethod
     def of(cls, image: Tensor, rough_mask: Tensor, ignored: Tensor | None = None) -> "Cutout":
         mask = matte(image, resized(rough_mask, image.shape[:2]), ignored)
-        (top, left), (bottom, right) = (ends.tolist() for ends in mask.nonzero().aminmax(dim=0))
-        box = slice(top, bottom + 1), slice(left, right + 1)
-        centre = (left + right + 1) / 2 / mask.shape[1], (top + bottom + 1) / 2 / mask.shape[0]
+        rows, columns = box = window(mask)
+        centre = (
+            (columns.start + columns.stop) / 2 / mask.shape[1],
+            (rows.start + rows.stop) / 2 / mask.shape[0],
+        )
         return cls(image[box].clone(), mask[box], centre)
 
     def box_in(self, size: Sequence[int]) -> tuple[slice, ...]:
@@ -53,9 +56,20 @@ def distance_from(mask: Tensor) -> Tensor:
     return torch.from_numpy(ndimage.distance_transform_edt(~mask.numpy())).float()
 
 
+def window(mask: Tensor, share: float = 0) -> tuple[slice, ...]:
+    """The rows and columns that hold a mask, with a margin of a share of its size."""
+    margin = math.ceil(share * float(mask.sum()) ** 0.5) + (share > 0)
+    ends = (mask.any(dim=dim).nonzero() for dim in (1, 0))
+    return tuple(slice(max(int(each[0]) - margin, 0), int(each[-1]) + 1 + margin) for each in ends)
+
+
 def grown(mask: Tensor, share: float = SLACK) -> Tensor:
     """By a share of its own size."""
-    return distance_from(mask) <= share * mask.sum() ** 0.5
+    larger = mask.clone()
+    if mask.any():
+        near = window(mask, share)
+        larger[near] = distance_from(mask[near]) <= share * mask.sum() ** 0.5
+    return larger
 
 
 def matte(image: Tensor, mask: Tensor, ignored: Tensor | None = None) -> Tensor:
@@ -63,6 +77,14 @@ def matte(image: Tensor, mask: Tensor, ignored: Tensor | None = None) -> Tensor:
 
     `ignored` masks other things, which may have its colour.
     """
+    tight = mask.clone()
+    if mask.any():
+        near = window(mask, 2 * SLACK)
+        tight[near] = _matte(image[near], mask[near], None if ignored is None else ignored[near])
+    return tight
+
+
+def _matte(image: Tensor, mask: Tensor, ignored: Tensor | None) -> Tensor:
     slack, depth, away = SLACK * mask.sum() ** 0.5, distance_from(~mask), distance_from(mask)
     inside, outside = depth > min(2 * slack, depth.max() / 2), (away > slack) & (away <= 2 * slack)
     if ignored is not None:

@@ -21,6 +21,7 @@ PIECE = 0.3  # A smaller one may be a hand or a tail, cut off by something in fr
 ALIKE = 1.7  # Areas within this ratio are those of like things.
 CROWD = 0.2  # of the image. In a larger region, things can overlap and leave no trace in its outline.
 WAIST = 0.8  # of the thickness of the lobes on either side
+MOST_REGIONS = 32  # A noisy map has thousands.
 
 Region = np.ndarray  # [height, width] of booleans
 
@@ -80,8 +81,12 @@ def _most(region: Region) -> float:
 
 
 def _regions(mask: Region) -> list[Region]:
-    labels, count = ndimage.label(mask, np.ones((3, 3)))
-    return [labels == label for label in range(1, count + 1)]
+    """The largest first."""
+    labels = ndimage.label(mask, np.ones((3, 3)))[0]
+    return [
+        labels == index + 1
+        for index in np.argsort(-np.bincount(labels.ravel())[1:], kind="stable")[:MOST_REGIONS]
+    ]
 
 
 def _lobes(region: Region, heat: np.ndarray) -> list[Region]:

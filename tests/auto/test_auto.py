@@ -8,6 +8,7 @@ import pytest
 import torch
 from comfy.patcher_extension import WrappersMP
 from comfy_extras import nodes_custom_sampler as custom
+from node_helpers import conditioning_set_values
 
 from pico.nodes.host.run_log import LOG_KEY, RunLog
 from pico.nodes.host.sampling.cost import EvaluationCounter
@@ -173,6 +174,11 @@ def test_when_it_cannot_act_it_says_why_and_changes_nothing(rig, seeds):
     cases = {
         "no prompt reached": {"positive": rig.encode("a white arrow, a cross")},
         "hires pass": {"latent_image": rig.sample_stock(seeds[0]), "denoise": 0.4},
+        "an instruction to edit": {
+            "positive": conditioning_set_values(
+                rig.with_auto().encode("remove the circle"), {"reference_latents": []}
+            )
+        },
         "no visible thing": {"positive": rig.with_auto().encode("masterpiece")},
     }
     for reason, given in cases.items():

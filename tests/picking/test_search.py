@@ -195,3 +195,9 @@ def test_another_text_keeps_each_entrys_own_range_under_a_scheduled_clip(rig):
     (clip,) = SetClipHooks().apply_hooks(rig.clip, schedule_clip=True, apply_to_conds=True, hooks=hooks)
     positive = rig.but(clip=clip).positive
     assert [each["clip_start_percent"] for _, each in with_text(positive, "a cross", clip)] == [0, 0.5]
+
+
+def test_a_chosen_seed_is_rendered_as_previewed_even_if_that_failed(rig):
+    rig = rig.but(prompt="a circle and a square", segmenter=Halves(logit=2, lead=4))
+    ranking = rig.score(0, chosen_seed="7")[0]
+    assert same(rig.sample(model=rig.control(ranking=ranking), ranking=ranking)[0], rig.sample_stock(7))

@@ -14,6 +14,7 @@ from torch import Tensor
 
 from ....pico_core.auto.budget import Budget
 from ....pico_core.auto.policy import Outcome
+from ....pico_core.checking.requirements import INSTRUCTION
 from ....pico_core.report import Line
 from ....pico_core.segmenting.segmenter import Segmenter
 from ..displays import lines_display, outcomes_display
@@ -103,6 +104,8 @@ def _prompt(settings: AutoSettings, job: Job) -> ParsedPrompt:
         )
     if not prompt.concepts:
         raise CannotActError("no visible thing was found in the prompt. Name one in PiCo Concept Parser.")
+    if any("reference_latents" in entry for _, entry in job.positive) and INSTRUCTION.search(prompt.text):
+        raise CannotActError("an instruction to edit a picture, which also names things that should be gone.")
     return prompt
 
 
