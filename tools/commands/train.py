@@ -2,11 +2,13 @@
 
 import argparse
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from ..environment import ROOT
 from ..miniature import files
-from ..miniature.training import decoder, segmenter, text_encoder, turbo, unet
+from ..miniature.marks import MARKS
+from ..miniature.training import decoder, lora, segmenter, text_encoder, turbo, unet
 from .arguments import positive
 
 PARTS: dict[str, Callable[..., None]] = {
@@ -17,6 +19,7 @@ PARTS: dict[str, Callable[..., None]] = {
     "segmenter": segmenter.train,
     "unet": unet.train,
     "turbo": turbo.train,
+    **{f"lora_{mark}": partial(lora.train, mark) for mark in MARKS},
 }
 NEEDS = {"unet": [files.TEXT_ENCODER], "turbo": [files.TEXT_ENCODER, files.T5]}
 

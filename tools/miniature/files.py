@@ -11,3 +11,4 @@ UNET = "unet.safetensors"
 TEACHER = "teacher.safetensors"  # what turbo is distilled from; not kept in WEIGHTS
 TURBO = "turbo.safetensors"
 SEGMENTER = "miniature-clipseg"
+LORA = "lora_{}.safetensors"  # by its mark

@@ -40,10 +40,13 @@ def fit(
     """Muon on the hidden matrices and AdamW on the rest, with the rate falling to zero."""
     hidden = {p: _as_matrix(p) for n, p in model.named_parameters() if _is_hidden(n, p)}
     rest = [p for p in model.parameters() if p not in hidden]
-    optimisers = [
-        torch.optim.Muon(hidden.values(), lr=rate, weight_decay=0.02, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(rest, lr=rate, betas=(0.9, 0.99), weight_decay=0, fused=True),
+    optimisers: list[torch.optim.Optimizer] = [
+        torch.optim.AdamW(rest, lr=rate, betas=(0.9, 0.99), weight_decay=0, fused=True)
     ]
+    if hidden:  # A LoRA's matrices are all too thin.
+        optimisers.append(
+            torch.optim.Muon(hidden.values(), lr=rate, weight_decay=0.02, adjust_lr_fn="match_rms_adamw")
+        )
     mean_loss = 0.0
     for step in (progress := trange(steps, mininterval=10)):
         loss = next_loss()
