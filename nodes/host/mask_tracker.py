@@ -50,10 +50,10 @@ class MaskTracker:
             return None
         self._due = later
         if self._noisy:  # ComfyUI's x grows with sigma. DDIM's z_t, like the model's input, does not.
-            return self._segment(self._guider.inner_model.model_sampling.calculate_input(sigma, x))
-        return None if self.denoised is None else self._segment(self.denoised)
+            return self.segment(self._guider.inner_model.model_sampling.calculate_input(sigma, x))
+        return None if self.denoised is None else self.segment(self.denoised)
 
-    def _segment(self, latents: Tensor) -> Tensor:
+    def segment(self, latents: Tensor) -> Tensor:
         self.seen = []
         with sampler_reloaded(self._guider, latents.shape):
             for latent in latents:

@@ -44,7 +44,7 @@ class HeatMaps(Segmentation):
         heat = own.numpy()
         regions = [each for each in _regions(inside.numpy()) if calibrated(own[each].max()) >= PRESENT]
         largest = max((each.mean() for each in regions), default=0)
-        split = [(each, _lobes(each, heat)) for each in regions if each.mean() >= SPECK * largest]
+        split = [(each, lobes_of(each, heat)) for each in regions if each.mean() >= SPECK * largest]
         singles = [each.mean() for each, lobes in split if len(lobes) == 1 and each.mean() >= PIECE * largest]
         found = [
             Instance(
@@ -84,7 +84,7 @@ def _regions(mask: Region) -> list[Region]:
     return [labels == label for label in range(1, count + 1)]
 
 
-def _lobes(region: Region, heat: np.ndarray) -> list[Region]:
+def lobes_of(region: Region, heat: np.ndarray) -> list[Region]:
     """The region, cut at each waist."""
     core = ndimage.binary_fill_holes(region & (heat >= CORE * heat[region].max()))
     depth = ndimage.distance_transform_edt(np.pad(core, 1))[1:-1, 1:-1]

@@ -1,47 +1,28 @@
 """Installing the edit in a UNet's cross-attention, for one call, on top of other packs' patches."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
-from comfy.ldm.modules import attention
 from comfy.ldm.modules.diffusionmodules.openaimodel import UNetModel
 from torch import Tensor
 
 from ....pico_core.control.attention import attention_change
+from ..models.cross_attention import Handler, Options, wrapping_cross_attention
 from .weight_maps import Target, WeightMaps
-
-Options = dict[str, Any]
-Handler = Callable[[Tensor, Tensor, Tensor, Options], Tensor]
 
 
 def with_edit(
     options: Options, unet: UNetModel, maps: WeightMaps, targets: Sequence[Target | None], keys: int
 ) -> Options:
-    """A copy of the transformer options with the edit in every block. `targets` has one item a chunk.
-
-    The host prefers three-part keys to two-part ones, so wrapping every existing key and adding
-    only two-part ones leaves each block with the handler that it had.
-    """
-    sides = {"input": len(unet.input_blocks), "middle": 1, "output": len(unet.output_blocks)}
-    plain = {(side, index): _plain for side, blocks in sides.items() for index in range(blocks)}
-    replacements = options.get("patches_replace", {})
-    handlers = plain | replacements.get("attn2", {})
-    edited = {block: partial(_edited, handler, maps, targets, keys) for block, handler in handlers.items()}
-    return options | {"patches_replace": replacements | {"attn2": edited}}
-
-
-def _plain(q: Tensor, k: Tensor, v: Tensor, options: Options) -> Tensor:
-    return attention.optimized_attention(
-        q, k, v, options["n_heads"], attn_precision=options["attn_precision"], transformer_options=options
-    )
+    """A copy of the transformer options with the edit in every block. `targets` has one item a chunk."""
+    return wrapping_cross_attention(options, unet, partial(_edited, maps, targets, keys))
 
 
 def _edited(
-    handler: Handler,
     maps: WeightMaps,
     targets: Sequence[Target | None],
     keys: int,
+    handler: Handler,
     q: Tensor,
     k: Tensor,
     v: Tensor,

@@ -143,15 +143,18 @@ def sampler_reloaded(guider: CFGGuider, latent_shape: Sequence[int]) -> Iterator
     """Loading a helper in mid-run may evict the model and revert its LoRAs, and the sampler never checks."""
     before = _residence()
     yield
-    if _residence() == before:
-        return
+    if _residence() != before:
+        load_sampler(guider, latent_shape)
+
+
+def load_sampler(guider: CFGGuider, latent_shape: Sequence[int], spare_bytes: int = 0) -> None:
     model = guider.model_patcher
     wanted, needed = comfy.sampler_helpers.estimate_memory(model, latent_shape, guider.conds)
     _, for_controlnets = comfy.sampler_helpers.get_additional_models(guider.conds, model.model_dtype())
     memory.load_models_gpu(
         [model, *guider.loaded_models],
-        memory_required=wanted + for_controlnets,
-        minimum_memory_required=needed + for_controlnets,
+        memory_required=wanted + for_controlnets + spare_bytes,
+        minimum_memory_required=needed + for_controlnets + spare_bytes,
     )
 
 

@@ -33,7 +33,7 @@ def locate_concepts(
 ) -> TokenPositions:
     """SD3 encodes the prompt twice over, and a concept then owns its tokens in both."""
     streams = token_streams(clip, prompt, encoded_length, wrapping)
-    found = [_locate(stream, prompt, concepts, wrapping) for stream in streams]
+    found = [locate_in(stream, prompt, concepts, wrapping) for stream in streams]
     return TokenPositions(
         tuple(tuple(chain(*parts)) for parts in zip(*(each.concepts for each in found), strict=True)),
         tuple(chain(*(each.content for each in found))),
@@ -48,7 +48,7 @@ def notes_on(positions: TokenPositions, concepts: Sequence[Concept]) -> list[str
     ]
 
 
-def _locate(stream: Stream, prompt: str, concepts: Sequence[Concept], wrapping: Wrapping) -> TokenPositions:
+def locate_in(stream: Stream, prompt: str, concepts: Sequence[Concept], wrapping: Wrapping) -> TokenPositions:
     embeddings = stream.tokenizer.embedding_directory is not None
     encoded = read_prompt(prompt, embeddings, weights=stream.template is None).encoded
     cuts = sorted({0, len(prompt), *(cut for concept in concepts for span in concept.spans for cut in span)})
