@@ -5,6 +5,7 @@ from server import PromptServer
 
 from .auto import Auto
 from .check import Check
+from .concept_lora import ConceptLora
 from .concept_masks import ConceptMasks
 from .concept_parser import ConceptParser
 from .count_captions import CountCaptions
@@ -33,6 +34,7 @@ NODES = [
     ReferringMaskControl,
     KSampler,
     ConceptMasks,
+    ConceptLora,
     CountCaptions,
     RoleCheck,
 ]

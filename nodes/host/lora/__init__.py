@@ -1,0 +1,1 @@
+"""LoRAs that are added to each layer's output under a mask, and never merged into its weights."""

@@ -1,0 +1,1 @@
+"""Confining each LoRA to one character."""
