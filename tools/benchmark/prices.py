@@ -1,8 +1,8 @@
 """What one call of each full-size network costs, counted on shapes alone."""
 
 from collections.abc import Callable
-from functools import cache
-from typing import NamedTuple
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 import comfy.ops
 import torch
@@ -45,14 +45,36 @@ def full_size_prices(miniature: str) -> Prices:
         return Prices(_z_image(), edit, *_vae(channels=16), *_clipseg())
 
 
+@cache
+def lora_price(rank: int, loras: int) -> float:
+    """What unmerged LoRAs in every linear and convolutional layer add to an evaluation of SDXL."""
+    operations = []
+
+    def count(name: str, layer: Any, _: object, out: torch.Tensor) -> None:
+        outputs, inputs = len(layer.weight), layer.weight[0].numel()
+        operations.append(2 * out.numel() // outputs * rank * (inputs + outputs))
+        if name.endswith("attn2.to_q"):  # Each LoRA widens cross-attention by its own heads.
+            operations.append(4 * out.numel() * 77)
+
+    def watch(unet: UNetModel) -> None:
+        for name, layer in unet.named_modules():
+            if isinstance(layer, torch.nn.Linear | torch.nn.Conv2d):
+                layer.register_forward_hook(partial(count, name))
+
+    with FakeTensorMode(allow_non_fake_inputs=True), torch.device("cpu"):
+        _sdxl(watch)
+    return loras * sum(operations) / 1e12
+
+
 def _count(call: Callable[[], object]) -> float:
     with torch.no_grad(), flop_counter() as counter:
         call()
     return counter.get_total_flops() / 1e12
 
 
-def _sdxl() -> float:
+def _sdxl(prepare: Callable[[UNetModel], object] = id) -> float:
     unet = UNetModel(32, 4, 320, 4, num_head_channels=64, use_spatial_transformer=True, **FULL_UNETS["SDXL"])
+    prepare(unet)
     inputs = torch.empty(1, 4, CELLS, CELLS), torch.empty(1), torch.empty(1, 77, 2048), torch.empty(1, 2816)
     return _count(lambda: unet(*inputs, transformer_options={}))
 

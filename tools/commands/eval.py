@@ -13,6 +13,7 @@ import torch
 
 from ..benchmark.prices import full_size_prices
 from ..environment import ROOT, announce
+from ..evaluation import loras
 from ..evaluation.degraded import FAULTS
 from ..evaluation.detector import DETECTOR, detector_labels
 from ..evaluation.geneval import TASKS
@@ -36,6 +37,8 @@ USUAL_METHODS = [*METHODS, ORACLE]
 
 def main(arguments: list[str]) -> int:
     options = _options(arguments)
+    if options.loras:
+        return _evaluate_loras(options)
     try:
         summary = _evaluate(options)
     except (ValueError, OSError) as error:
@@ -43,6 +46,13 @@ def main(arguments: list[str]) -> int:
         return 1
     if options.json:
         print(json.dumps({method: summary[method] for method in options.methods}))
+    return 0
+
+
+def _evaluate_loras(options: argparse.Namespace) -> int:
+    trials = loras.draw_trials(options.seed, options.split, options.pairs or loras.PAIRS)
+    summary = loras.evaluate(trials, _setting(options))
+    print(json.dumps(summary) if options.json else loras.table(summary))
     return 0
 
 
@@ -133,6 +143,8 @@ def _options(arguments: list[str]) -> argparse.Namespace:
     options = parser.parse_args(arguments)
     if bool(options.checkpoint) != bool(options.prompts):
         parser.error("--checkpoint and --prompts go together")
+    if options.loras and (options.checkpoint or options.miniature != "unet"):
+        parser.error("--loras runs on the unet miniature, which its two LoRAs were trained for")
     for name in ("encoder", "vae", "segmenter", "size"):
         if getattr(options, name) and not options.checkpoint:
             parser.error(f"--{name} needs --checkpoint")
@@ -164,6 +176,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     names = [*METHODS, ORACLE, *ON_REQUEST]
     add("--methods", nargs="+", choices=names, default=USUAL_METHODS, metavar="NAME", help="%(choices)s")
+    add("--loras", action="store_true", help="instead, score two LoRAs in one picture: stacked and confined")
     add("--out", type=Path, default=ROOT / "out" / "eval", help="where results are kept and resumed from")
 
     add = parser.add_argument_group("model").add_argument
