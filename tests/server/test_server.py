@@ -17,6 +17,7 @@ FAMILIES |= {"flux": "turbo", "z_image_turbo": "turbo", "krea2_turbo": "turbo", 
 AT_WORK = {
     "PiCoAuto": "× a plain render",
     "PiCoCheck": "circle",
+    "PiCoConceptLora": "man, ",
     "PiCoNoiseScorer": "Previewed",
     "PiCoReferringMaskControl": "Control (",
     "PiCoRoleCheck": "horse",

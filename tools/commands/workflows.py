@@ -57,6 +57,9 @@ def _name_the_models(base: Path) -> None:
         for model in node["properties"].get("models", ()):
             (base / "models" / model["directory"]).mkdir(parents=True, exist_ok=True)
             (base / "models" / model["directory"] / model["name"]).touch()
+        if node["type"] == "PiCoConceptLora":  # The user brings these, so they have no link.
+            (base / "models/loras").mkdir(parents=True, exist_ok=True)
+            (base / "models/loras" / node["widgets_values"][0]).touch()
 
 
 def _export(frontend: browser.Frontend, file: Path) -> None:
