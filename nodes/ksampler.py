@@ -43,7 +43,10 @@ class KSampler(io.ComfyNode):
             ],
             outputs=[
                 io.Latent.Output("latent", tooltip="The images, best seed first."),
-                io.Mask.Output("masks", tooltip="The control's last masks: for each image, one per concept."),
+                io.Mask.Output(
+                    "masks",
+                    tooltip="For each image, the control's last mask of each concept, or each LoRA's character.",
+                ),
                 io.String.Output(
                     "report", tooltip="The seeds used, the check of each image, and what the control did."
                 ),
