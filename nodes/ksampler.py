@@ -45,7 +45,7 @@ class KSampler(io.ComfyNode):
                 io.Latent.Output("latent", tooltip="The images, best seed first."),
                 io.Mask.Output(
                     "masks",
-                    tooltip="For each image, the control's last mask of each concept, or each LoRA's character.",
+                    tooltip="The control's last masks, or those of each concept LoRA's character.",
                 ),
                 io.String.Output(
                     "report", tooltip="The seeds used, the check of each image, and what the control did."

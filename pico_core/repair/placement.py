@@ -15,8 +15,9 @@ from ..segmenting.segmenter import Box
 GRID = 32
 SCALES = (1.0, 0.85, 0.7, 0.55, 0.4)
 LARGEST = 0.6  # of the image's side. A thing drawn alone often fills the frame.
-SHRINKING = 2.0  # the cost of halving a thing's size is that of moving it across the whole image
-COVERING = 4.0  # and this, that of covering the busiest part of the image
+SHRINKING = 4.0  # Halving a thing's size costs as much as moving it twice down the image.
+COVERING = 4.0  # the cost of covering a strong edge
+STRONG_EDGE = 40.0  # in ΔE per cell
 
 
 class Place(NamedTuple):
@@ -29,7 +30,7 @@ def busyness(image: Tensor) -> Tensor:
     """[GRID, GRID] in 0..1: strong edges, which mark things that the prompt does not name."""
     lab = functional.adaptive_avg_pool2d(image.movedim(-1, 0), GRID).movedim(0, -1)
     energy = torch.stack(torch.gradient(to_lab(lab), dim=(0, 1))).square().sum(dim=(0, -1))
-    return energy / energy.max().clamp(min=1)
+    return (energy / STRONG_EDGE**2).clamp(max=1)
 
 
 def best_place(

@@ -62,7 +62,7 @@ def _with_enough(draft: Draft, thing: Thing, donor: Cutout | None, placings: Seq
         donor = draft.cut(single)
     if donor is None:
         return draft
-    for _ in range((thing.count or 1) - len(there)):
+    for _ in range(int(max((thing.count or 1) - sum(instance.most for instance in there), 0))):
         deed = f"added one of the {thing.name}" if there else f"added the {thing.name}"
         # Where its stated place is cramped, it is better put down anywhere and the two then rearranged.
         trials = (

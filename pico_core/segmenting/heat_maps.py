@@ -18,7 +18,7 @@ EDGE = 0.5  # of the map's peak
 CORE = 0.75  # Higher up, the gap between two things that touch is not blurred shut.
 SPECK = 0.1  # of the largest region's area. A smaller region is noise.
 PIECE = 0.3  # A smaller one may be a hand or a tail, cut off by something in front.
-ALIKE = 1.7  # Areas within this ratio are those of like things.
+ALIKE = 2.0  # Areas within this ratio are those of like things.
 CROWD = 0.2  # of the image. In a larger region, things can overlap and leave no trace in its outline.
 WAIST = 0.8  # of the thickness of the lobes on either side
 MOST_REGIONS = 32  # A noisy map has thousands.
@@ -67,7 +67,7 @@ def _things_in(region: Region, lobes: list[Region], single: float | None) -> lis
     """
     if single and all(1 / ALIKE < lobe.mean() / single < ALIKE for lobe in lobes):
         return [(lobe, _most(lobe)) for lobe in lobes]
-    by_area = region.mean() / (single or min(lobe.mean() for lobe in lobes))
+    by_area = region.mean() / single if single else 1
     return [(region, max(len(lobes), round(by_area), _most(region)))]
 
 

@@ -22,7 +22,7 @@ class Freedom(NamedTuple):
 
 
 # The freest blends best, and comes first. The model may undo the edit, so later tries hold it tighter.
-FREEDOMS = (Freedom(0.5, 1.4), Freedom(0.62, 1.0), Freedom(0.72, 0.7))
+FREEDOMS = (Freedom(0.5, 1.0), Freedom(0.62, 0.35), Freedom(0.72, 0.2))
 SETTLING = 0.1  # of the noise schedule: the least time that they are held
 STEPS = 8
 HELD = 0.5  # their value in the noise mask
