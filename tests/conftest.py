@@ -1,3 +1,4 @@
+import os
 import tempfile
 from pathlib import Path
 
@@ -6,6 +7,10 @@ import torch
 from hypothesis import settings
 
 from pico.tools.harness.host import enter_host
+
+if "PYTEST_XDIST_WORKER" in os.environ:  # The workers share the cores, and so do the servers that they start.
+    os.environ["OMP_NUM_THREADS"] = "1"
+    torch.set_num_threads(1)
 
 BASE = tempfile.TemporaryDirectory()
 enter_host(Path(BASE.name))

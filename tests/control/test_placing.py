@@ -5,7 +5,7 @@ import torch
 
 from pico.pico_core.control.layout import stated_regions
 from pico.tests.compat.parts import LEFT, RIGHT
-from pico.tests.spies import same
+from pico.tests.spies import Halves
 from pico.tools.evaluation.geneval import Requirement
 from pico.tools.miniature.judge import judge
 
@@ -51,7 +51,6 @@ def test_things_go_where_they_are_wanted(rig, prompt, masks):
 
 
 def test_a_position_that_holds_anyway_is_not_forced(rig):
-    rig = rig.but(prompt="a red circle left of a purple diamond", steps=12)
-    seed = rig.score(0)[2]
-    assert "placed" not in rig.sample(seed, model=rig.control())[2]
-    assert same(rig.sample_stock(seed, model=rig.control(ranking=rig.score(0)[0])), rig.sample_stock(seed))
+    for side, placed in [("left", False), ("right", True)]:
+        own = rig.but(prompt=f"a circle {side} of a diamond", segmenter=Halves(noun="circle"))
+        assert ("placed" in own.sample(model=own.control())[2]) == placed

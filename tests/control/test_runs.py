@@ -1,7 +1,5 @@
 """The control through whole runs."""
 
-from itertools import islice
-
 import comfy.model_management
 import comfy.samplers
 import nodes as stock
@@ -161,14 +159,11 @@ def test_a_patch_that_halves_the_keys_is_refused_with_a_long_negative_too(rig):
         rig.sample_stock(model=model, negative=rig.encode("dull, " * 50))
 
 
-def test_it_mends_missing_things_on_the_miniature(rig):
-    rig, wanted = (
-        rig.but(prompt="a triangle and an arrow", steps=16),
-        [Requirement("triangle"), Requirement("arrow")],
-    )
-    failing = (seed for seed in range(60) if not judge(rig.decode(rig.sample_stock(seed))[0], wanted))
-    mended = [
-        judge(rig.decode(rig.sample_stock(seed, model=rig.control()))[0], wanted)
-        for seed in islice(failing, 6)
-    ]
-    assert sum(mended) >= 2
+def test_it_mends_wrong_colours_on_the_miniature(rig):
+    rig = rig.but(prompt="a green circle and a blue square", steps=16)
+    wanted = [Requirement("circle", colour="green"), Requirement("square", colour="blue")]
+
+    def right(model):
+        return sum(judge(rig.decode(rig.sample_stock(seed, model=model))[0], wanted) for seed in range(10))
+
+    assert right(rig.control()) >= right(rig.model) + 2

@@ -50,8 +50,8 @@ def test_a_batch_takes_one_ranked_seed_an_image(rig):
 @pytest.mark.parametrize(
     ("inputs", "evaluations"),
     [
-        ({}, 6),
-        ({"cfg": 1.0}, 3),
+        ({}, 8),
+        ({"cfg": 1.0}, 4),
         ({"preview_steps": 6}, 12),
         ({"method": "paper"}, 3 * 5 * 2),
         ({"method": "paper", "score": "ITM only"}, 5 * 2),
@@ -77,7 +77,7 @@ def test_previews_of_image_to_image_start_where_the_sampler_does(rig):
     given = {"model": model, "latent_image": rig.sample_stock(), "denoise": 0.8}
     rig.but(ratio=1).score(4, segmenter=Halves(), **given)
     rig.sample_stock(4, **given)
-    torch.testing.assert_close(calls[0]["x"][0], calls[3]["x"][0], atol=0.01, rtol=0)
+    torch.testing.assert_close(calls[0]["x"][0], calls[-rig.steps]["x"][0], atol=0.01, rtol=0)
 
 
 def test_the_search_has_one_progress_bar_that_ends_full(rig, monkeypatch):
@@ -111,7 +111,7 @@ def test_a_preview_takes_the_path_of_the_users_own_sampler(rig, sampler):
 
 def test_the_users_seed_goes_first_and_a_pass_ends_the_search(rig):
     ranking, _, seed, _, report = rig.but(prompt="a circle").score(5, segmenter=Halves())
-    assert (seed, ranking.evaluations, len(ranking.seeds)) == (5, 6, 11)
+    assert (seed, ranking.evaluations, len(ranking.seeds)) == (5, 8, 11)
     assert "Previewed 1 of 11" in report
 
 

@@ -25,20 +25,20 @@ PROMISED = {"overall", *TASKS, "cost", "spoilt", "false_pass", "false_alarm"}
 
 def test_the_figures():
     def records(method, seconds, rights, passes):
-        rest = {"method": method, "seconds": seconds, "malformed": False, "flawed": False}
+        rest = {"method": method, "seconds": seconds, "malformed": False, "flawed": False, "unchecked": False}
         tasks = ["single"] * 4 + ["count"]
         return [
             rest | {"task": t, "right": r, "passed": p} for t, r, p in zip(tasks, rights, passes, strict=True)
         ]
 
-    plain = records("plain", 2, [True, True, False, False, False], [None] * 5)
+    plain = records("plain", 2, [True, True, False, False, False], [False] * 5)
     staged = records("staged", 3, [True, False, True, False, True], [True, True, False, True, True])
     summary = summarise(plain + staged, lambda record: record["seconds"])
     expected = {"overall": 0.75, "single": 0.5, "count": 1, "two": None, "cost": 1.5, "spoilt": 0.5}
     expected |= {"mended": 2 / 3, "false_pass": 1, "false_alarm": 1 / 3}
     assert {name: summary["staged"][name] for name in expected} == expected
     assert summary["staged"]["intervals"]["single"] == pytest.approx([0.15, 0.85], abs=0.001)
-    assert summary["plain"]["false_pass"] is None
+    assert summary["plain"]["false_pass"] == 0
 
 
 def test_the_prices_are_those_of_the_published_architectures():
@@ -54,9 +54,9 @@ def test_the_prices_are_those_of_the_published_architectures():
     ("name", "method", "expected"),
     [
         ("unet", "plain", {"evaluation": 60, "decode": 1}),
-        ("unet", "pick_only", {"evaluation": 60 + 11 * 4, "decode": 12, "vision": 11, "query": 22}),
-        ("unet", "pruning_1.5x", {"evaluation": 60 + 2 * 14, "decode": 3, "vision": 2, "query": 4}),
-        ("turbo", "best_of_4", {"evaluation": 32, "decode": 4, "vision": 4, "query": 8}),
+        ("unet", "pick_only", {"evaluation": 60 + 2 * 10, "decode": 3, "vision": 3, "query": 10}),
+        ("unet", "pruning_1.5x", {"evaluation": 60 + 2 * 14, "decode": 3, "vision": 2, "query": 8}),
+        ("turbo", "best_of_4", {"evaluation": 32, "decode": 4, "vision": 4, "query": 16}),
     ],
 )
 def test_every_call_is_counted(name, method, expected):
@@ -73,7 +73,7 @@ def test_it_gives_every_figure_and_resumes_after_being_killed(tmp_path, capsys, 
         return json.loads(capsys.readouterr().out.splitlines()[-1])
 
     first = run()
-    assert set(first) == set(command.USUAL_METHODS) > {"plain", "staged", "pruning", "oracle_4"}
+    assert set(first) == set(command.USUAL_METHODS) > {"plain", "auto", "staged", "pruning", "oracle_4"}
     assert all(figures.keys() > PROMISED for figures in first.values())
     assert first["plain"]["cost"] == 1 and first["oracle_4"]["cost"] == pytest.approx(4)
     assert first["pruning_1.5x"]["cost"] == pytest.approx(1.5, abs=0.05)

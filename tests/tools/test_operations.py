@@ -4,6 +4,7 @@ import pytest
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils.flop_counter import FlopCounterMode
 
+from pico.tests.spies import Halves
 from pico.tools.benchmark.operations import Meter
 
 
@@ -16,9 +17,12 @@ def counted(work):
 def test_the_meter_agrees_with_a_real_run(rig):
     rig = rig.but(steps=3)
 
+    segmenter = Halves()
+    model = rig.control(method="paper", segmenter=segmenter)
+
     def sample():
-        rig.sample_stock(model=rig.control())
+        rig.sample_stock(model=model)
 
     sample()  # Encodes the texts, which the meter leaves out.
-    one_look = counted(lambda: rig.decode(rig.latent))  # The meter knows only the published decoders.
-    assert Meter().count(sample) * 1e12 == pytest.approx(counted(sample) - one_look, rel=0.001)
+    decodes = len(segmenter.images) * counted(lambda: rig.decode(rig.latent))  # The meter knows only the published decoders.
+    assert Meter().count(sample) * 1e12 == pytest.approx(counted(sample) - decodes, rel=0.001)

@@ -7,6 +7,7 @@ import sys
 from ..environment import DEV, ROOT
 
 SOURCES = ("nodes", "pico_core", "tools")
+IN_PARALLEL = ("--numprocesses=2", "--dist=loadfile")
 
 
 def main(arguments: list[str]) -> int:
@@ -15,7 +16,7 @@ def main(arguments: list[str]) -> int:
         subprocess.call([*python, "ruff", "check"], cwd=ROOT),
         subprocess.call([*python, "ruff", "format", "--check"], cwd=ROOT),
         check_types(),
-        subprocess.call([*python, "pytest", *arguments], cwd=ROOT),
+        subprocess.call([*python, "pytest", *(arguments or IN_PARALLEL)], cwd=ROOT),
     ]
     return int(any(statuses))
 
