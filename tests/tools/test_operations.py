@@ -24,5 +24,7 @@ def test_the_meter_agrees_with_a_real_run(rig):
         rig.sample_stock(model=model)
 
     sample()  # Encodes the texts, which the meter leaves out.
-    decodes = len(segmenter.images) * counted(lambda: rig.decode(rig.latent))  # The meter knows only the published decoders.
+    decodes = len(segmenter.images) * counted(
+        lambda: rig.decode(rig.latent)
+    )  # The meter knows only the published decoders.
     assert Meter().count(sample) * 1e12 == pytest.approx(counted(sample) - decodes, rel=0.001)
