@@ -125,9 +125,10 @@ def _findings(
 
 def _count(thing: Thing, count: int, own: Sequence[Instance], doubt: str | None) -> Finding:
     whole = [instance for instance in own if not instance.may_be_a_piece]
-    seen = f"{count} {thing.name} wanted, and {len(whole)} found"
+    name = thing.name if thing.colours else thing.noun  # not "2 2girls"
+    seen = f"{count} {name} wanted, and {len(whole)} found"
     if count > MOST_COUNTED:
-        return Finding(thing, Aspect.COUNT, Status.UNKNOWN, f"{count} {thing.name} are too many to count")
+        return Finding(thing, Aspect.COUNT, Status.UNKNOWN, f"{count} {name} are too many to count")
     if len(whole) == count and len({instance.most for instance in whole}) > 1:
         return Finding(thing, Aspect.COUNT, Status.UNKNOWN, f"{seen}, but {TOUCHING}")
     if len(whole) == count:

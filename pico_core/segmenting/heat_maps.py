@@ -47,13 +47,14 @@ class HeatMaps(Segmentation):
         largest = max((each.mean() for each in regions), default=0)
         split = [(each, lobes_of(each, heat)) for each in regions if each.mean() >= SPECK * largest]
         singles = [each.mean() for each, lobes in split if len(lobes) == 1 and each.mean() >= PIECE * largest]
+
+        def may_be_a_piece(region: Region) -> bool:
+            """Asked for a girl, CLIPSeg may also mark the head of the boy beside her."""
+            contested = any(calibrated(other[region].max()) >= PRESENT for other in others)
+            return region.mean() < largest * (1 if contested else PIECE)
+
         found = [
-            Instance(
-                torch.from_numpy(mask),
-                float(calibrated(own[mask].max())),
-                most,
-                region.mean() < PIECE * largest,
-            )
+            Instance(torch.from_numpy(mask), float(calibrated(own[mask].max())), most, may_be_a_piece(region))
             for region, lobes in split
             for mask, most in _things_in(region, lobes, min(singles, default=None))
         ]

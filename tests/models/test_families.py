@@ -4,8 +4,10 @@ import comfy.sd
 import pytest
 import torch
 from comfy.taesd.taesd import TAESD
+from comfy_extras.nodes_clip_sdxl import CLIPTextEncodeSDXL
 from comfy_extras.nodes_model_advanced import ModelSamplingDiscrete
 
+from pico.tests.auto.fixing import assert_every_fix_runs
 from pico.tests.spies import Halves
 from pico.tools.harness.architectures import checkpoint, detected, randomised
 
@@ -27,6 +29,14 @@ def test_the_whole_graph_runs_and_the_patch_changes_the_output(family, method):
     assert family.decode(latent).isfinite().all()
     assert masks.shape == (2, 48, 64)
     assert (latent["samples"] - family.sample_stock(seed)["samples"]).abs().mean() > 0.01
+
+
+def test_every_fix_of_pico_auto_runs(family):
+    def encode_for_sdxl(clip, text):
+        return CLIPTextEncodeSDXL.execute(clip, 64, 48, 0, 0, 64, 48, text, text)[0]
+
+    is_sdxl = type(family.model.model.model_config).__name__ == "SDXL"
+    assert_every_fix_runs(family.but(cfg=1.0, size=(64, 64)), encode_for_sdxl if is_sdxl else None)
 
 
 def test_zero_strength_is_stock(family):

@@ -31,3 +31,9 @@ def test_presence_follows_the_published_range(peak, presence):
 )
 def test_how_many_each_region_may_be(circles, most):
     assert [instance.most for instance in discs(*circles).instances(0, 0)] == most
+
+
+def test_a_second_region_that_a_rival_marks_too_is_no_sure_second_thing():
+    girl, boy = discs((25, 50, 15), (70, 30, 12)), discs((70, 30, 12), (70, 60, 20), peak=0.8)
+    maps = HeatMaps(torch.cat([girl.logits, boy.logits], dim=1), None)
+    assert [instance.may_be_a_piece for instance in maps.instances(0, 0, [1])] == [False, True]

@@ -1,0 +1,5 @@
+from pico.tests.auto.fixing import assert_every_fix_runs
+
+
+def test_every_fix_runs(family):
+    assert_every_fix_runs(family)
