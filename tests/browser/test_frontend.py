@@ -160,7 +160,10 @@ def test_auto_shows_its_work_for_as_long_as_it_is_true(frontend, client, seed, r
     text_box(frontend, PROMPT).fill("a green cross")
     expect(stale).to_contain_text("Out of date")
     page.mouse.click(*EMPTY_CANVAS)
-    page.keyboard.press("Control+z")
+    for _ in range(5):  # The frontend records the edit a moment later, and may record a resize after it.
+        page.wait_for_timeout(500)
+        if "a green cross" in str(frontend.api_format()):
+            page.keyboard.press("Control+z")
     expect(stale).to_have_count(0)
     expect(shown).to_be_visible()
 

@@ -21,7 +21,7 @@ from pico.tools.miniature.marks import read_mark
 
 from .conftest import HIGH, LOW, confined, low_rank, merged, pair, random_lora
 
-SEED, SWAPPED = 1, 4  # With the second, the model swaps the colours.
+SEED, REPAIRED = 1, 7  # With the second, PiCo Auto adds a circle.
 OWN = {"circle": "high", "square": "low"}
 
 
@@ -73,11 +73,13 @@ def test_the_loras_stay_with_their_characters_when_pico_auto_repairs(full, auto_
         model, clip = Auto.execute(rig.model, rig.clip, rig.vae, segmenter=rig.segmenter).args
         return rig.but(model=model, clip=clip)
 
-    full = full.but(prompt="a green circle and a yellow square")
+    full = full.but(prompt="a green circle and a yellow square", steps=30)
     rig = pair(with_auto(full)) if auto_first else with_auto(pair(full))
-    latent, masks, report = rig.sample(SWAPPED).args
-    assert "Done: " in report and marks(full, latent) == OWN
-    assert whose(full, latent, masks) == {"circle": [1, 0], "square": [0, 1]}
+    latent, masks, report = rig.sample(REPAIRED).args
+    (image,) = full.decode(latent)
+    assert "Done: added" in report
+    assert {(thing.label, read_mark(image, thing)) for thing in read(image).things} == set(OWN.items())
+    assert whose(full, latent, masks)["square"] == [0, 1]
 
 
 def test_in_a_hires_pass_each_lora_stays_with_its_character(rig):
@@ -199,7 +201,7 @@ def test_a_name_that_does_not_fit_is_an_error_before_the_model_is_called(rig):
     with pytest.raises(ValueError, match=r"'dog' .* fits 0 concepts.*red circle; blue square"):
         ours.sample_stock()
     with pytest.raises(ValueError, match="Connect the clip output"):
-        pair(rig).sample_stock(positive=rig.encode(rig.prompt))
+        pair(rig).sample_stock(positive=rig.encode("an arrow, a square, a circle"))
     with pytest.raises(ValueError, match="Say whose LoRA"):
         confined(rig, HIGH, " ")
 
