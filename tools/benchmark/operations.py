@@ -54,8 +54,10 @@ class Meter:
     def count(self, work: Callable[[], object]) -> float:
         """In TFLOP."""
         self._operations = 0
-        # The control warns if no pass of a run reaches its hook, so Flux's are not kept between runs.
-        self._known = {key: known for key, known in self._known.items() if not isinstance(key[0], Flux)}
+        # The control warns if no pass of a run reaches its hook, so a model's are counted anew.
+        self._known = {
+            key: known for key, known in self._known.items() if not isinstance(key[0], Flux | UNetModel)
+        }
         with self._networks_metered():
             work()
         return self._operations / 1e12
