@@ -32,6 +32,7 @@ const PANELS = {
 const ERROR_HEIGHT = 150;
 const WIDTH = 320;
 const panels = new WeakMap(); // by node
+const frames = new Map(); // by node id, in the graph on screen
 
 function addPanel(node, height) {
   const content = element("div", "pico-content");
@@ -52,7 +53,15 @@ function addPanel(node, height) {
     node.setSize(size);
     panels.delete(node);
   };
-  panels.set(node, { content, remove });
+  panels.set(node, { frame, content, remove });
+}
+
+// After an undo, Nodes 2.0 goes on showing the element of the node that was replaced.
+function takeOverFrame(node) {
+  if (node.graph !== app.canvas.graph) return;
+  const [old, { frame }] = [frames.get(String(node.id)), panels.get(node)];
+  if (old?.isConnected && !frame.isConnected) old.replaceWith(frame);
+  frames.set(String(node.id), frame);
 }
 
 function draw(node, workflow) {
@@ -60,6 +69,7 @@ function draw(node, workflow) {
   const error = errorOf(node);
   if (!hint && !error) return panels.get(node)?.remove();
   if (!panels.has(node)) addPanel(node, ERROR_HEIGHT);
+  takeOverFrame(node);
 
   const result = error ? null : resultOf(node);
   const stale = result && whyStale(node, result.job, workflow);

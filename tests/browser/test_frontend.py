@@ -160,10 +160,9 @@ def test_auto_shows_its_work_for_as_long_as_it_is_true(frontend, client, seed, r
     text_box(frontend, PROMPT).fill("a green cross")
     expect(stale).to_contain_text("Out of date")
     page.mouse.click(*EMPTY_CANVAS)
-    for _ in range(5):  # The frontend records the edit a moment later, and may record a resize after it.
-        page.wait_for_timeout(500)
-        if "a green cross" in str(frontend.api_format()):
-            page.keyboard.press("Control+z")
+    recorded = "app.extensionManager.workflow.activeWorkflow.changeTracker.activeState"
+    page.wait_for_function(f"JSON.stringify({recorded}).includes('a green cross')")
+    page.keyboard.press("Control+z")
     expect(stale).to_have_count(0)
     expect(shown).to_be_visible()
 
