@@ -18,6 +18,7 @@ from ..benchmark.full_size import (
 )
 from ..benchmark.operations import Meter
 from ..benchmark.resources import Usage, measure
+from ..benchmark.scripted import FIRST_RENDERS, PROMPT, Script
 from ..environment import announce
 from ..evaluation.methods import METHODS, ON_REQUEST
 from ..harness.host import has_accelerator
@@ -43,6 +44,10 @@ def main(arguments: list[str]) -> int:
     parser.add_argument(
         "--methods", nargs="*", choices=METHODS | ON_REQUEST, default=TIMED, metavar="NAME", help="to time"
     )
+    parser.add_argument(
+        "--cases", nargs="*", choices=FIRST_RENDERS, default=FIRST_RENDERS, help="first renders to time auto on"
+    )
+    parser.add_argument("--repeats", type=int, default=3 if has_accelerator() else 1, help="for the median")
     parser.add_argument("--candidates", nargs="*", type=int, default=[10, 100], help="searches to time")
     options = parser.parse_args(arguments)
     with full_size_helpers() as segmenter:
@@ -51,7 +56,7 @@ def main(arguments: list[str]) -> int:
         else:
             rig = USUAL_RIGS[options.model](segmenter)
             rig = rig.but(size=(options.size, options.size)) if options.size else rig
-            figures = time_and_memory(rig, options.methods, options.candidates)
+            figures = time_and_memory(rig, options)
     if options.json:
         print(json.dumps(figures))
     return 0
@@ -91,25 +96,30 @@ def _count(meter: Meter, title: str, rig: Rig, methods: Iterable[str]) -> dict[s
     return costs | {"default": costs["auto"]}
 
 
-def time_and_memory(rig: Rig, methods: list[str], candidates: list[int]) -> dict[str, Any]:
+def time_and_memory(rig: Rig, options: argparse.Namespace) -> dict[str, Any]:
     announce(f"Timing {rig.steps} steps at {rig.size[0]}². On a CPU this takes many minutes")
+    rig, known = rig.but(prompt=PROMPT), METHODS | ON_REQUEST
     vae_only = rig.but(scorer_inputs=NO_TINY_DECODER, control_inputs=NO_TINY_DECODER)
-    known = METHODS | ON_REQUEST
-    runs = {name: (known[name], rig) for name in ["plain", *methods]}
-    runs |= {f"{name}_full_vae": (known[name], vae_only) for name in methods if name != "plain"}
-    for method, setting in runs.values():  # The first use of a network loads it, and of a shape tunes it.
-        method(setting.but(steps=4), 0)
-    renders = _time({name: partial(method, setting, 0) for name, (method, setting) in runs.items()})
-    searches = _time(
-        {f"{n}_candidates": partial(rig.but(ratio=n).score, 0, stop_early=False) for n in candidates}
-    )
-    return {name: usage._asdict() for name, usage in (renders | searches).items()}
+    renders: dict[str, Callable[[], object]] = {"plain": partial(METHODS["plain"], rig, 0)}
+    for name in options.methods:
+        if known[name] is METHODS["auto"]:
+            renders |= {f"auto_{case}": Script(rig, case).render for case in options.cases}
+        elif name != "plain":
+            renders[name] = partial(known[name], rig, 0)
+            renders[f"{name}_full_vae"] = partial(known[name], vae_only, 0)
+    searches: dict[str, Callable[[], object]] = {
+        f"{n}_candidates": partial(rig.but(ratio=n).score, 0, stop_early=False) for n in options.candidates
+    }
+    for name in ["plain", *options.methods]:  # The first use of a network loads it, and of a shape tunes it.
+        known[name](rig.but(steps=4), 0)
+    usages = _time(renders, options.repeats) | _time(searches, 1)
+    return {name: usage._asdict() for name, usage in usages.items()}
 
 
-def _time(works: dict[str, Callable[[], object]]) -> dict[str, Usage]:
+def _time(works: dict[str, Callable[[], object]], repeats: int) -> dict[str, Usage]:
     usages: dict[str, Usage] = {}
     for name, work in works.items():
-        seconds, peak = usages[name] = measure(work)
+        seconds, peak = usages[name] = sorted(measure(work) for _ in range(repeats))[repeats // 2]
         first = next(iter(usages.values()))
         time = f"{seconds:8.2f} s{seconds / first.seconds:7.2f}×"
         print(f"{name:24}{time}{peak:8.2f} GiB{peak / first.peak_gib:7.2f}×", flush=True)
