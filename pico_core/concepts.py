@@ -36,6 +36,7 @@ class Concept:
     colours: tuple[str, ...] = ()  # two for "black and white", and one for "navy blue"
     kind: Kind = Kind.SUBJECT
     count: int | None = None  # only if the prompt states it
+    is_plural: bool = False
     owner: Span | None = None  # the noun of whoever has this part, or goes by this further name
     prominence: int = 0  # among concepts of its kind, the higher are kept first
     members: tuple["Concept", ...] = ()  # the concepts that were joined into this one

@@ -4,9 +4,13 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
-from comfy_api.latest import ui
+import folder_paths
+from comfy_api.latest import io, ui
+from PIL import Image
 from torch import Tensor
 
 from ...pico_core.auto.policy import Outcome
@@ -89,8 +93,7 @@ def outcomes_display(
     if warning:
         lines.insert(1, Line(warning))
     display = _display(as_text(lines), names, lines, untouched=untouched)
-    files = [file for picture in pictures for file in _saved(picture)]
-    return lines, display | {"images": files + untouched}
+    return lines, display | {"images": [*map(_saved_quickly, pictures), *untouched]}
 
 
 def lines_display(lines: Sequence[Line], names: Sequence[str], pictures: Tensor | None = None) -> Display:
@@ -107,6 +110,14 @@ def _display(
 
 def _saved(pictures: Tensor) -> list[dict[str, str]]:
     return ui.PreviewImage(pictures).as_dict()["images"]
+
+
+def _saved_quickly(picture: Image.Image) -> dict[str, str]:
+    """As a JPEG. A PNG would add a few percent to a turbo model's whole render."""
+    file = Path(folder_paths.get_temp_directory(), f"PiCo_{uuid4().hex}.jpg")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    picture.save(file, quality=92, subsampling=0)
+    return ui.SavedResult(file.name, "", io.FolderType.temp)
 
 
 def _pieces(prompt: str, concepts: Sequence[Concept]) -> list[dict[str, Any]]:

@@ -99,12 +99,13 @@ def _doubt(
     """Why finding none, or too few, would not show that any is missing."""
     if len(found) < needed <= sum(instance.most for instance in found):
         return TOUCHING
+    it, them = ("they", "them") if thing.is_plural else ("it", "it")
     if unseeable:
-        return "the segmenter does not find it even when it is drawn alone"
+        return f"the segmenter does not find {them} even when {it} {thing.verb} drawn alone"
     if not thing.is_subject:
-        return "it may be hidden, small or vague"
+        return f"{it} may be hidden, small or vague"
     if not found and presence >= PRESENT:
-        return "the segmenter cannot tell it from what is round it"
+        return f"the segmenter cannot tell {them} from what is round {them}"
     return None
 
 
@@ -150,10 +151,10 @@ def _position(
     }
     where = f"{side.value} the {other.name}" if other else side.of_the_picture
     if Status.MET in statuses:
-        status, seen = Status.MET, f"the {thing.name} is {where}"
+        status, seen = Status.MET, f"the {thing.name} {thing.verb} {where}"
     elif statuses == {Status.UNMET}:
-        status, seen = Status.UNMET, f"the {thing.name} is not {where}"
+        status, seen = Status.UNMET, f"the {thing.name} {thing.verb} not {where}"
     else:
         reason = "it is too close to call" if statuses else "something was not found"
-        status, seen = Status.UNKNOWN, f"whether the {thing.name} is {where}, as {reason}"
+        status, seen = Status.UNKNOWN, f"whether the {thing.name} {thing.verb} {where}, as {reason}"
     return Finding(thing, Aspect.POSITION, status, seen, placing=placing)

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-import torch
-from scipy import ndimage
 from torch import Tensor
 from torch.nn import functional
 
 from ..concepts import Kind
 from ..segmenting.colour import main_colour, share_of, to_lab
+from ..segmenting.cutout import SLACK, distance_from, some_of, window
 from ..segmenting.segmenter import Instance
 from .requirements import Requirements, Thing
 from .verdict import Aspect, Finding, Status
@@ -18,6 +17,7 @@ ENOUGH = 0.25  # of a thing's pixels: a red car also has windows, tyres and high
 MOSTLY = 0.5  # Another colour must take this share before the thing counts as wrong.
 RIM = 0.3  # of a mask's depth. Masks are loose, and their rims hold the background.
 SMALLEST_PART = 0.02  # of the image. The mask of eyes or a ring holds more of what is round them.
+SAMPLES = 2000  # of a thing's pixels, which give a share to within a point or two
 TINGE = 5  # the chroma that some pixel of a coloured picture exceeds
 
 
@@ -31,9 +31,14 @@ class Swatches:
         picked = functional.interpolate(self._image.movedim(-1, 0)[None], self._size, mode="nearest-exact")
         return picked[0].movedim(0, -1)[..., :3].float().cpu().clamp(0, 1).expand(-1, -1, 3)
 
+    @cached_property
+    def _has_colours(self) -> bool:
+        return bool(to_lab(self._pixels[::2, ::2])[..., 1:].square().sum(dim=-1).max() >= TINGE**2)
+
     def _core(self, instance: Instance) -> Tensor:
-        depth = torch.from_numpy(ndimage.distance_transform_edt(instance.mask.numpy()))
-        return self._pixels[depth > RIM * depth.max()]
+        near = window(instance.mask, SLACK)
+        depth = distance_from(~instance.mask[near])
+        return some_of(self._pixels[near], depth > RIM * depth.max(), SAMPLES)
 
     def fit(self, thing: Thing, instance: Instance) -> float:
         """From 0 to 1, which means that it has enough of each of the thing's colours."""
@@ -44,28 +49,26 @@ class Swatches:
         return min(least * len(thing.colours), 1)
 
     def finding(self, thing: Thing, own: Sequence[Instance]) -> Finding:
-        wanted = " and ".join(thing.colours)
+        it_is, wanted = f"the {thing.noun} {thing.verb}", " and ".join(thing.colours)
         if reason := self._why_unknown(thing, own):
-            return Finding(
-                thing, Aspect.COLOUR, Status.UNKNOWN, f"whether the {thing.noun} is {wanted}, as {reason}"
-            )
+            return Finding(thing, Aspect.COLOUR, Status.UNKNOWN, f"whether {it_is} {wanted}, as {reason}")
         off = [instance for instance in own if self.fit(thing, instance) < ENOUGH]
         if len(own) - len(off) >= min(thing.count or 1, len(own)):
-            return Finding(thing, Aspect.COLOUR, Status.MET, f"the {thing.noun} is {wanted}")
+            return Finding(thing, Aspect.COLOUR, Status.MET, f"{it_is} {wanted}")
         colour, share = main_colour(self._core(off[0]))
         if share < MOSTLY:
-            seen = f"whether the {thing.noun} is {wanted}, as it has many colours"
+            seen = f"whether {it_is} {wanted}, as there are many colours"
             return Finding(thing, Aspect.COLOUR, Status.UNKNOWN, seen)
-        seen = f"the {thing.noun} is {colour}, not {wanted}"
+        seen = f"{it_is} {colour}, not {wanted}"
         return Finding(thing, Aspect.COLOUR, Status.UNMET, seen, off[: thing.count or 1])
 
     def _why_unknown(self, thing: Thing, own: Sequence[Instance]) -> str | None:
         if self._wanted.colourless:
             return "the prompt asks for a picture without colours"
         if not own:
-            return "it was not found"
+            return "they were not found" if thing.is_plural else "it was not found"
         if thing.kind is Kind.PART and max(instance.area for instance in own) < SMALLEST_PART:
-            return "it is too small"
-        if to_lab(self._pixels)[..., 1:].norm(dim=-1).max() < TINGE:
+            return "they are too small" if thing.is_plural else "it is too small"
+        if not self._has_colours:
             return "the picture has no colours"
         return None

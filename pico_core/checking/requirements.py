@@ -29,10 +29,15 @@ class Thing:
     kind: Kind
     count: int | None
     colours: tuple[str, ...]
+    is_plural: bool = False
 
     @property
     def is_subject(self) -> bool:
         return self.kind is Kind.SUBJECT
+
+    @property
+    def verb(self) -> str:
+        return "are" if self.is_plural else "is"
 
 
 class Placing(NamedTuple):
@@ -100,4 +105,4 @@ def _thing(index: int, concept: Concept) -> Thing:
         )
     colours = tuple(filter(basic_names, concept.colours))
     name = concept.members[0].phrase if concept.members else concept.phrase
-    return Thing(index, name, noun, concept.kind, concept.count, colours)
+    return Thing(index, name, noun, concept.kind, concept.count, colours, concept.is_plural)

@@ -45,7 +45,7 @@ def collage(
 ) -> tuple[Tensor, Tensor]:
     """From a picture of each thing alone, to one image with each in its region, and their mask."""
     first, _ = next(iter(pictures.values()))
-    canvas = first.flatten(0, 1).median(dim=0).values.expand_as(first).clone()
+    canvas = first.flatten(0, 1).median(dim=0).values.expand_as(first)
     size, held = canvas.shape[:2], torch.zeros(canvas.shape[:2], dtype=torch.bool)
     for thing, (image, instances) in pictures.items():
         region = resized(regions[thing] / regions[thing].max(), size)
@@ -59,7 +59,6 @@ def collage(
                 1,
             )
             cutout = cutout.scaled(scale)._replace(centre=room.centre)
-        box = cutout.box_in(size)
-        canvas[box] = cutout.pixels.where(cutout.mask[..., None], canvas[box])
-        held[box] |= cutout.mask
+        canvas, mask = cutout.pasted_on(canvas)
+        held |= mask
     return canvas, held

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 
-import numpy as np
 import torch
-from PIL import Image, ImageColor
+from PIL import Image
+from scipy import ndimage
 from torch import Tensor
-from torch.nn import functional
 
 from ..segmenting.maps import INSIDE
 from .palette import concept_colour, write_tag
@@ -19,26 +18,23 @@ def with_masks(image: Image.Image, masks: Tensor, labels: Mapping[int, str]) -> 
 
     `labels` has one entry a mask, in order, under its concept's index.
     """
-    pixels, side = torch.from_numpy(np.array(image)).float(), max(image.size)
+    picture, side = image.copy(), max(image.size)
     size = max(side // 36, min(side // 13, 14), 8)  # of the letters
     tags: list[tuple[int, int, int]] = []
     for index, mask in zip(labels, masks, strict=True):
         held = mask >= INSIDE
         cover = torch.maximum(mask * TINT, _outline(held, max(side // 300, 2)))
-        colour = torch.tensor(ImageColor.getrgb(concept_colour(index)), dtype=pixels.dtype)
-        pixels = pixels.lerp(colour, cover[..., None])
+        picture.paste(concept_colour(index), mask=Image.fromarray((cover * 255).round().byte().numpy()))
         if held.any():
             y, x = held.nonzero()[0].tolist()
             tags.append((x, _free_row(x, max(y - size, 0), tags, size, len(labels[index])), index))
-    picture = Image.fromarray(pixels.round().byte().numpy())
     for x, y, index in tags:
         write_tag(picture, (x, y), labels[index], concept_colour(index), size)
     return picture
 
 
 def _outline(held: Tensor, width: int) -> Tensor:
-    near_outside = functional.max_pool2d((~held).float()[None], 2 * width + 1, stride=1, padding=width)[0]
-    return near_outside * held
+    return held & ~torch.from_numpy(ndimage.minimum_filter(held.numpy(), 2 * width + 1))
 
 
 def _free_row(x: int, y: int, tags: list[tuple[int, int, int]], size: int, letters: int) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 from PIL import Image, ImageOps
 from torch import Tensor
@@ -44,8 +45,8 @@ def as_images(pictures: Sequence[Image.Image]) -> Tensor:
     return torch.cat(list(map(as_batch, pictures)))
 
 
-def before_and_after(outcome: Outcome, heading: str) -> Tensor:
-    """Side by side, or the one image if it was not changed: [1, height, width, 3]."""
+def before_and_after(outcome: Outcome, heading: str) -> Image.Image:
+    """Side by side, or the one image if it was not changed."""
     shown = {"Before. ": outcome.original, "After. ": outcome.best} if outcome.kept else {"": outcome.best}
     pictures = (with_verdict(each.image, each.verdict, heading + when) for when, each in shown.items())
-    return torch.cat(list(map(as_batch, pictures)), dim=2)
+    return Image.fromarray(np.hstack([np.asarray(picture) for picture in pictures]))

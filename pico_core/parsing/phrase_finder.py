@@ -10,7 +10,7 @@ import regex
 
 from ..concepts import WORD, Concept, Key, Kind, Span, folded, phrase_key
 from .categories import Category
-from .lexicon import singular
+from .lexicon import look_up, singular
 from .nouns import sense_of_noun
 from .scene.colours import stated_colours
 from .syntax import Prompt, read_prompt
@@ -77,9 +77,12 @@ class PhraseFinder:
         text = self._prompt.readable[spans[0][0] : spans[-1][1]].lower()
         *modifiers, head = words = regex.sub(r"[_,()]", " ", text).split()
         phrase, sense = " ".join(words), sense_of_noun(head)
-        concept = Concept(phrase, phrase, spans, head, colours=stated_colours(modifiers, modifiers, head))
+        colours = stated_colours(modifiers, modifiers, head)
+        concept = Concept(phrase, phrase, spans, head, colours=colours, is_plural=look_up(head).is_plural)
         if (found := self._ending_at.get(spans[-1][1])) and found.head == head:
-            return replace(concept, kind=found.kind, count=found.count, owner=found.owner)
+            return replace(
+                concept, kind=found.kind, count=found.count, is_plural=found.is_plural, owner=found.owner
+            )
         return replace(concept, kind=KINDS.get(sense.category, Kind.SUBJECT)) if sense else concept
 
 

@@ -3,26 +3,19 @@
 Images are [height, width, 3] in 0..1, and masks are [height, width].
 """
 
-import math
-
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from ..segmenting.colour import best_example, to_lab, to_rgb
+from ..segmenting.cutout import resized
 
 LIKENESS = 30.0  # in ΔE: pixels this near a thing's main colour are recoloured with it
-FILL_SIDE = 256  # A fill has no detail, so a large image's is worked out at this size.
 ONE_SIDED = 0.1  # the mismatch assumed of a line that runs out of the image
 
 
 def filled(image: Tensor, holes: Tensor) -> Tensor:
     """Each hole is bridged across and downwards. The way that the picture's edges run counts most."""
-    if (shrink := math.ceil(max(holes.shape) / FILL_SIDE)) > 1:
-        small = functional.avg_pool2d(image.movedim(-1, 0), shrink, ceil_mode=True).movedim(0, -1)
-        fill = filled(small, functional.max_pool2d(holes[None].float(), shrink, ceil_mode=True)[0] > 0)
-        fill = functional.interpolate(fill.movedim(-1, 0)[None], holes.shape, mode="bilinear")
-        return fill[0].movedim(0, -1).where(holes[..., None], image)
     across, across_weight = _bridged(image, holes)
     down, down_weight = (each.transpose(0, 1) for each in _bridged(image.transpose(0, 1), holes.T))
     rest = image[~holes].mean(dim=0).nan_to_num(0.5)  # for a pixel with nothing known in its row or column
@@ -30,9 +23,15 @@ def filled(image: Tensor, holes: Tensor) -> Tensor:
     return blend.where(holes[..., None], image)
 
 
+def patched(image: Tensor, patch: Tensor, mask: Tensor) -> Tensor:
+    """The patch and its mask are stretched over the image."""
+    stretched = functional.interpolate(patch.movedim(-1, 0)[None], image.shape[:2], mode="bilinear")
+    return stretched[0].movedim(0, -1).where(resized(mask, image.shape[:2])[..., None], image)
+
+
 def _bridged(image: Tensor, holes: Tensor) -> tuple[Tensor, Tensor]:
     """Along each row, between the nearest known pixels, with a weight for how even that row is."""
-    width = image.shape[1]
+    image, width = image.contiguous(), image.shape[1]
     columns = torch.arange(width).expand_as(holes)
     left = columns.masked_fill(holes, -1).cummax(dim=1).values
     right = columns.masked_fill(holes, width).flip(1).cummin(dim=1).values.flip(1)

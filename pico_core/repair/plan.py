@@ -136,7 +136,7 @@ def _holds(draft: Draft, placing: Placing, assumed: Mapping[Thing, Box] = {}) ->
             return [assumed[thing] if thing else None]
         return [instance.box for instance in draft.standing[thing]]
 
-    ratio = draft.image.shape[1] / draft.image.shape[0]
+    ratio = draft.sketch.shape[1] / draft.sketch.shape[0]
     statuses = [
         position_status(box, placing.side, other, ratio, clearly=True)
         for box in filter(None, boxes(placing.thing))

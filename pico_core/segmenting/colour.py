@@ -103,7 +103,7 @@ def distances(pixels: Tensor) -> Tensor:
             chroma - chroma.clamp(*region.chroma),
             2 * chroma.clamp(min=region.chroma[0]) * (turn.deg2rad() / 2).sin(),
         )
-        return torch.stack(gaps).norm(dim=0)
+        return torch.stack(gaps).square().sum(dim=0).sqrt()
 
     return torch.stack([torch.stack(list(map(to, own))).amin(dim=0) for own in REGIONS.values()], dim=-1)
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import torch
 from scipy import ndimage
+from scipy.spatial import KDTree
 from torch import Tensor
 from torch.nn import functional
 
@@ -25,7 +26,7 @@ class Cutout(NamedTuple):
 
     @classmethod
     def of(cls, image: Tensor, rough_mask: Tensor, ignored: Tensor | None = None) -> "Cutout":
-        mask = matte(image, resized(rough_mask, image.shape[:2]), ignored)
+        mask = matte(image, rough_mask, ignored)
         rows, columns = box = window(mask)
         centre = (
             (columns.start + columns.stop) / 2 / mask.shape[1],
@@ -33,11 +34,15 @@ class Cutout(NamedTuple):
         )
         return cls(image[box].clone(), mask[box], centre)
 
-    def box_in(self, size: Sequence[int]) -> tuple[slice, ...]:
-        """Its rows and columns in an image of that size, moved inside if need be."""
+    def pasted_on(self, image: Tensor) -> tuple[Tensor, Tensor]:
+        """A new image, and the thing's mask in it. The thing is moved inside if need be."""
+        size = image.shape[:2]
         ends = zip(self.centre[::-1], self.mask.shape, size, strict=True)
         starts = [min(max(round(centre * whole - own / 2), 0), whole - own) for centre, own, whole in ends]
-        return tuple(slice(start, start + own) for start, own in zip(starts, self.mask.shape, strict=True))
+        box = tuple(slice(start, start + own) for start, own in zip(starts, self.mask.shape, strict=True))
+        result, mask = image.clone(), torch.zeros(size, dtype=torch.bool)
+        result[box], mask[box] = self.pixels.where(self.mask[..., None], image[box]), self.mask
+        return result, mask
 
     def scaled(self, scale: float) -> "Cutout":
         size = tuple(max(round(side * scale), 1) for side in self.mask.shape)
@@ -63,6 +68,12 @@ def window(mask: Tensor, share: float = 0) -> tuple[slice, ...]:
     return tuple(slice(max(int(each[0]) - margin, 0), int(each[-1]) + 1 + margin) for each in ends)
 
 
+def some_of(image: Tensor, mask: Tensor, count: int) -> Tensor:
+    """Pixels from all over a mask: at least `count` if it has them, and under twice that."""
+    rows, columns = mask.nonzero()[:: max(int(mask.sum()) // count, 1)].T
+    return image[rows, columns]
+
+
 def grown(mask: Tensor, share: float = SLACK) -> Tensor:
     """By a share of its own size."""
     larger = mask.clone()
@@ -75,12 +86,13 @@ def grown(mask: Tensor, share: float = SLACK) -> Tensor:
 def matte(image: Tensor, mask: Tensor, ignored: Tensor | None = None) -> Tensor:
     """A tighter mask. Near the outline, each pixel goes with the inside or the outside, by its colour.
 
-    `ignored` masks other things, which may have its colour.
+    `ignored` masks other things, which may have its colour. Both masks may be of any size.
     """
-    tight = mask.clone()
-    if mask.any():
-        near = window(mask, 2 * SLACK)
-        tight[near] = _matte(image[near], mask[near], None if ignored is None else ignored[near])
+    tight = resized(mask, image.shape[:2])
+    if tight.any():
+        near = window(tight, 2 * SLACK)
+        others = None if ignored is None else resized(ignored, tight.shape)[near]
+        tight[near] = _matte(image[near], tight[near], others)
     return tight
 
 
@@ -94,8 +106,7 @@ def _matte(image: Tensor, mask: Tensor, ignored: Tensor | None) -> Tensor:
     doubtful = ~inside & (away <= slack)
     colours = to_lab(image[doubtful])
     to_inside, to_outside = (
-        torch.cdist(colours, to_lab(image[known][:: max(int(known.sum()) // SAMPLES, 1)])).amin(dim=1)
-        for known in (inside, outside)
+        KDTree(to_lab(some_of(image, known, SAMPLES))).query(colours)[0] for known in (inside, outside)
     )
-    tight = inside.masked_scatter(doubtful, to_inside < to_outside)
+    tight = inside.masked_scatter(doubtful, torch.from_numpy(to_inside < to_outside))
     return torch.from_numpy(ndimage.binary_fill_holes(ndimage.binary_propagation(inside, mask=tight)))

@@ -37,7 +37,7 @@ class HeatMaps(Segmentation):
 
     def instances(self, image: int, query: int, rivals: Sequence[int] = ()) -> list[Instance]:
         own, *others = self.logits[image, [query, *rivals]].sigmoid()
-        if own.quantile(GROUND) > ABSENT_PEAK:  # A map that marks everything shows nothing.
+        if (own <= ABSENT_PEAK).float().mean() < GROUND:  # A map that marks everything shows nothing.
             return []
         inside = own >= EDGE * own.max()
         for other in others:
@@ -92,7 +92,8 @@ def _regions(mask: Region) -> list[Region]:
 
 def lobes_of(region: Region, heat: np.ndarray) -> list[Region]:
     """The region, cut at each waist."""
-    core = ndimage.binary_fill_holes(region & (heat >= CORE * heat[region].max()))
+    (near,) = ndimage.find_objects(region.view(np.uint8))
+    core = ndimage.binary_fill_holes(region[near] & (heat[near] >= CORE * heat[region].max()))
     depth = ndimage.distance_transform_edt(np.pad(core, 1))[1:-1, 1:-1]
     levels = depth.max() * np.linspace(WAIST, WAIST / 2, 5)
     centres = max(
@@ -100,5 +101,6 @@ def lobes_of(region: Region, heat: np.ndarray) -> list[Region]:
     )
     if len(centres) < 2:
         return [region]
-    nearest = np.argmin([ndimage.distance_transform_edt(~centre) for centre in centres], axis=0)
+    nearest = np.zeros(region.shape, int)
+    nearest[near] = np.argmin([ndimage.distance_transform_edt(~centre) for centre in centres], axis=0)
     return [region & (nearest == index) for index in range(len(centres))]

@@ -33,6 +33,8 @@ def node(rig, image, prompt="a red circle and a blue square", segmenter=None):
         ("a blue circle and a red square", ["the circle is red, not blue", "the square is blue, not red"]),
         ("a crimson circle and a navy square", []),
         ("two circles", ["2 circles wanted, and 1 found"]),
+        ("blue circles", ["the circles are red, not blue"]),
+        ("circles above a square", ["the circles are not above the square"]),
         ("a circle above a square", ["the circle is not above the square"]),
         ("a circle on the right", ["the circle is not on the right"]),
         ("a red circle and a green circle", ["no green circle found"]),

@@ -4,12 +4,16 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from torch.nn import functional
 
 from pico.nodes.repair import Repair
+from pico.pico_core.checking.check import check
 from pico.pico_core.repair.pixels import filled
 from pico.pico_core.repair.placement import best_place
-from pico.pico_core.segmenting.cutout import Cutout
+from pico.pico_core.repair.plan import drafted
+from pico.pico_core.segmenting.cutout import Cutout, resized
 from pico.tests.scenes import scene
+from pico.tools.benchmark.scripted import PROMPT, Script
 from pico.tools.evaluation.geneval import Requirement
 from pico.tools.miniature.judge import judge
 
@@ -99,3 +103,20 @@ def test_a_place_is_inside_the_image_and_clear_of_what_is_taken(height, width, w
     place = best_place(cutout, torch.zeros(64, 64, 3), taken, lambda box: True, towards)
     assert place or wall > 40
     assert not place or ((wall + 1) / 64 <= place.box.left and place.box.top >= 0 and max(place.box) <= 1)
+
+
+@pytest.mark.parametrize("case", ["missing", "colour", "count", "position"])
+def test_a_large_images_draft_agrees_with_its_sketch_and_changes_nothing_else(rig, case):
+    rig = rig.but(prompt=PROMPT, size=(832, 640))
+    script, wanted = Script(rig, case), rig.concepts.requirements
+    found = check(script.later, wanted, script).instances
+    donors = {thing: Cutout.of(script.later, own[0].mask) for thing, own in found.items()}
+    given = script.first.clone()
+    draft = drafted(given, check(given, wanted, script), donors)
+    changed = resized(draft.changed, given.shape[:2])
+    assert draft.deeds
+    assert given.equal(script.first)
+    assert draft.image[~changed].equal(given[~changed])
+    assert (draft.image - given)[changed].abs().mean() > 0.1
+    shrunk = functional.avg_pool2d(draft.image.movedim(-1, 0), 4).movedim(0, -1)
+    assert (shrunk - draft.sketch)[draft.changed].abs().mean() < 0.02

@@ -45,11 +45,11 @@ class Script:
 
     def __init__(self, rig: Rig, case: str) -> None:
         self._rig, self._case = rig, case
-        self._first, self._later = (_painted(FIRST_RENDERS[each], rig.size[::-1]) for each in (case, "right"))
+        self.first, self.later = (_painted(FIRST_RENDERS[each], rig.size[::-1]) for each in (case, "right"))
         self.helper = getattr(rig.segmenter, "helper", None)
 
     def render(self) -> None:
-        rig, vae, pictures = self._rig, copy(self._rig.vae), chain([self._first], repeat(self._later))
+        rig, vae, pictures = self._rig, copy(self._rig.vae), chain([self.first], repeat(self.later))
         vae.decode = lambda latents: rig.vae.decode(latents).copy_(next(pictures))
         verdict = auto(rig.but(vae=vae, segmenter=self, prompt=PROMPT), 0).verdict
         if verdict is None or verdict.score < 1:
@@ -57,7 +57,7 @@ class Script:
 
     def segment(self, images: Tensor, queries: Sequence[str]) -> HeatMaps:
         logits = self._rig.segmenter.segment(images, queries).logits.fill_(-4)
-        is_first = torch.equal(images[0, ::16, ::16], self._first[::16, ::16])
+        is_first = torch.equal(images[0, ::16, ::16], self.first[::16, ::16])
         for disc in FIRST_RENDERS[self._case if is_first else "right"]:
             if disc.noun in queries:
                 logits[:, queries.index(disc.noun), disc.mask(logits.shape[-2:])] = 2

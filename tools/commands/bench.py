@@ -45,7 +45,11 @@ def main(arguments: list[str]) -> int:
         "--methods", nargs="*", choices=METHODS | ON_REQUEST, default=TIMED, metavar="NAME", help="to time"
     )
     parser.add_argument(
-        "--cases", nargs="*", choices=FIRST_RENDERS, default=FIRST_RENDERS, help="first renders to time auto on"
+        "--cases",
+        nargs="*",
+        choices=FIRST_RENDERS,
+        default=FIRST_RENDERS,
+        help="first renders to time auto on",
     )
     parser.add_argument("--repeats", type=int, default=3 if has_accelerator() else 1, help="for the median")
     parser.add_argument("--candidates", nargs="*", type=int, default=[10, 100], help="searches to time")

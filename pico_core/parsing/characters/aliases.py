@@ -6,7 +6,7 @@ from ..nouns import gender_of, without_count
 from ..scene.things import Thing
 from ..vocabulary.grammar import DEFINITE, PREPOSITIONS
 from ..vocabulary.nouns import ANY_ANIMAL, ANYBODY
-from .people import could_be, is_plural
+from .people import could_be
 
 
 def fold_into(person: Thing, others: list[Thing]) -> None:
@@ -34,7 +34,7 @@ def fold_later_names(beings: list[Thing]) -> None:
 
 def _renames(earlier: Thing, later: Thing) -> bool:
     """As in "a cat dressed as a pirate", and in "portrait of a woman, goddess, elf"."""
-    if earlier.head.section != later.head.section or is_plural(earlier) != is_plural(later):
+    if earlier.head.section != later.head.section or earlier.is_plural != later.is_plural:
         return False
     if later.lead.word == "as" and later.category is Category.PERSON:
         return later.lead.following[:1] in ((), (",",), ("in",), ("with",), ("on",), ("and",))

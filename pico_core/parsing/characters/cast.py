@@ -7,7 +7,7 @@ from ...concepts import Kind
 from ..nouns import PERSON
 from ..scene.things import Standing, Thing
 from ..words import Naming
-from .people import could_be, is_count_tag, is_own_tag, is_person, is_plural, noun_of
+from .people import could_be, is_count_tag, is_own_tag, is_person, noun_of
 
 MOST_NAMES = 8  # for one character: its count tag, its name and its roles
 
@@ -70,7 +70,7 @@ def _goes_on(character: Character, thing: Thing) -> bool:
 
 
 def _opens_character(thing: Thing, cast: list[Character]) -> bool:
-    if is_plural(thing):
+    if thing.is_plural:
         return False
     is_told_apart = thing.head.section > 0 or noun_of(thing) in ("girl", "boy", "woman", "man")
     return bool(thing.head.naming or is_count_tag(thing)) or (
@@ -117,5 +117,5 @@ def _unnamed(sections: list[list[Thing]], crowd: Thing) -> list[Character]:
         Character([replace(crowd, count=None, called=noun_of(crowd))], tags)
         for section in sections
         if (tags := list(filter(is_own_tag, section))) and crowd not in section
-        if not any(is_person(thing) and not is_plural(thing) for thing in section)
+        if not any(is_person(thing) and not thing.is_plural for thing in section)
     ]

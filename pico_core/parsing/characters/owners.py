@@ -4,7 +4,7 @@ from ..lexicon import look_up
 from ..scene.things import Standing, Thing
 from .aliases import fold_into, fold_later_names
 from .cast import Character, find_cast
-from .people import could_be, is_count_tag, is_own_tag, is_person, is_plural, noun_of
+from .people import could_be, is_count_tag, is_own_tag, is_person, noun_of
 
 MOST_CHARACTERS = 16  # that a further noun for a person is compared with
 
@@ -35,7 +35,7 @@ def _mark_tag_owners(things: list[Thing]) -> None:
 def _share_out(things: list[Thing], wanted: int) -> list[Thing]:
     counted = list(filter(is_count_tag, things))
     nouns = set(map(noun_of, counted)) - {"other"}
-    crowds = list(filter(is_plural, counted))
+    crowds = [thing for thing in counted if thing.is_plural]
     for tag in filter(is_own_tag, things):
         tag.owner = None
     cast = _without_surplus(find_cast(things, wanted, crowds[0] if crowds else None), wanted)
@@ -44,7 +44,7 @@ def _share_out(things: list[Thing], wanted: int) -> list[Thing]:
         cast = [each for each in cast if each.is_counted]
     else:
         for thing in things:
-            if is_person(thing) and is_plural(thing) and (thing.is_tag or is_count_tag(thing)):
+            if is_person(thing) and thing.is_plural and (thing.is_tag or is_count_tag(thing)):
                 thing.standing = Standing.UNSEEN
     for character in cast:
         _settle(character, next(iter(nouns)) if len(nouns) == 1 else "person")
@@ -86,7 +86,7 @@ def _fold_roles(things: list[Thing], leads: list[Thing]) -> None:
     for thing in filter(is_person, things):
         if thing.is_character or thing.owner:
             continue
-        fitting = [lead for lead in leads if could_be(lead, thing) or is_plural(lead)]
+        fitting = [lead for lead in leads if could_be(lead, thing) or lead.is_plural]
         if is_count_tag(thing):
             first = next((lead for lead in fitting if noun_of(lead) == noun_of(thing)), thing)
             thing.owner = first if first is not thing else None

@@ -4,7 +4,7 @@ from collections import Counter
 
 from ...concepts import Kind
 from ..categories import Category
-from ..lexicon import look_up, singular
+from ..lexicon import singular
 from ..nouns import COUNT_TAG, gender_of, without_count
 from ..scene.things import Thing
 
@@ -38,15 +38,9 @@ def is_own_tag(thing: Thing) -> bool:
     return thing.is_wanted and thing.kind is Kind.PART and thing.is_tag
 
 
-def is_plural(thing: Thing) -> bool:
-    if thing.count is not None and COUNT_TAG.fullmatch(thing.head.text):
-        return thing.count > 1  # People type "2girl" and "1girls".
-    return not thing.head.naming and look_up(thing.head.text).is_plural
-
-
 def could_be(one: Thing, other: Thing) -> bool:
     genders = {gender_of(noun_of(one)), gender_of(noun_of(other))} - {""}
-    return len(genders) < 2 and is_plural(one) == is_plural(other)
+    return len(genders) < 2 and one.is_plural == other.is_plural
 
 
 def noun_of(thing: Thing) -> str:

@@ -113,6 +113,7 @@ def _concept(group: list[Thing], is_main: bool) -> Concept:
         colours=stated_colours(phrase.split()[:-1], attributes, first.head.text),
         kind=first.kind,
         count=next((thing.count for thing in group if thing.count), None),
+        is_plural=first.is_plural,
         owner=first.owner.head.span if first.owner and is_owned else None,
         prominence=_prominence(group, is_main),
     )

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from ...concepts import Kind
 from ..categories import BEINGS, Category, Sense
 from ..lexicon import Form, look_up, singular
-from ..nouns import is_animate, is_medium, is_thing, sense_of
+from ..nouns import COUNT_TAG, is_animate, is_medium, is_thing, sense_of
 from ..reading import Mention
 from ..vocabulary.attributes import ATTRIBUTES, CLASSIFYING, COLOURS, MATERIALS, TANGIBLE
 from ..vocabulary.nouns import ART_SUPPLIES, CONTAINERS, LOOKS, MANNER, PORTIONS, STYLE
@@ -50,6 +50,12 @@ class Thing:
     @property
     def is_being(self) -> bool:
         return self.category in BEINGS
+
+    @property
+    def is_plural(self) -> bool:
+        if self.count is not None and COUNT_TAG.fullmatch(self.head.text):
+            return self.count > 1  # People type "2girl" and "1girls".
+        return not self.head.naming and look_up(self.head.text).is_plural
 
     @property
     def is_seen(self) -> bool:
