@@ -1,16 +1,18 @@
 """Rigs on the full-size architectures, with random weights."""
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
+from uuid import uuid4
 
 import comfy.utils
 import folder_paths
 import torch
 from safetensors.torch import save_file
 
+from ...nodes.concept_lora import ConceptLora
 from ...nodes.host.models.clipseg import ClipSegSegmenter
 from ...nodes.host.models.decoders import TINY_DECODERS
 from ...pico_core.segmenting.segmenter import Segmenter
@@ -25,6 +27,7 @@ from ..harness.transformer_architectures import (
     random_model,
 )
 
+LORA_RANK = 32
 TWO_CONCEPTS = "a blue apple and a green vase"
 SIX_CONCEPTS = "a blue apple, a green vase, a red book, a yellow clock, a pink cat and a black cup"
 
@@ -40,13 +43,31 @@ def full_size_helpers() -> Iterator[Segmenter]:
                 {k: weight.clone() for k, weight in weights.items()}, Path(scratch, f"{name}.safetensors")
             )
         save_clipseg(Path(scratch, "clipseg"))
-        decoders = {"vae_approx": ([scratch], folder_paths.supported_pt_extensions)}
+        folders = dict.fromkeys(("vae_approx", "loras"), ([scratch], folder_paths.supported_pt_extensions))
         with (
-            mock.patch.dict(folder_paths.folder_names_and_paths, decoders),
+            mock.patch.dict(folder_paths.folder_names_and_paths, folders),
             mock.patch.dict(folder_paths.filename_list_cache, clear=True),
             mock.patch.object(folder_paths, "temp_directory", scratch),
         ):
             yield ClipSegSegmenter(Path(scratch, "clipseg"))
+
+
+def with_concept_loras(rig: Rig, names: Sequence[str], tiny_decoder: bool) -> Rig:
+    """One for each name, in every linear layer and convolution of the model. Needs `full_size_helpers`."""
+    weights = {}
+    for name, layer in rig.model.model.diffusion_model.named_modules(prefix="diffusion_model"):
+        if isinstance(layer, torch.nn.Linear | torch.nn.Conv2d):
+            outputs, inputs, *kernel = layer.weight.shape
+            weights[f"{name}.lora_down.weight"] = torch.randn(LORA_RANK, inputs, *kernel).half() / inputs
+            weights[f"{name}.lora_up.weight"] = (
+                torch.randn(outputs, LORA_RANK, *[1] * len(kernel)).half() / 100
+            )
+    file = Path(folder_paths.get_folder_paths("loras")[0], f"{uuid4().hex}.safetensors")
+    save_file(weights, file)
+    model, clip, given = rig.model, rig.clip, {"segmenter": rig.segmenter, "tiny_decoder": tiny_decoder}
+    for name in names:
+        model, clip = ConceptLora.execute(model, clip, rig.vae, file.name, name, **given).args
+    return rig.but(model=model, clip=clip)
 
 
 def full_size_rig(family: str, side: int, segmenter: Segmenter, dtype: torch.dtype | None = None) -> Rig:

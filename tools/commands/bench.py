@@ -11,10 +11,12 @@ import torch
 from ...pico_core.segmenting.segmenter import Segmenter
 from ..benchmark.full_size import (
     SIX_CONCEPTS,
+    TWO_CONCEPTS,
     USUAL_RIGS,
     full_size_flux_rig,
     full_size_helpers,
     full_size_rig,
+    with_concept_loras,
 )
 from ..benchmark.operations import Meter
 from ..benchmark.resources import Usage, measure
@@ -51,6 +53,7 @@ def main(arguments: list[str]) -> int:
         default=FIRST_RENDERS,
         help="first renders to time auto on",
     )
+    parser.add_argument("--loras", action="store_true", help="also time two concept LoRAs")
     parser.add_argument("--repeats", type=int, default=3 if has_accelerator() else 1, help="for the median")
     parser.add_argument("--candidates", nargs="*", type=int, default=[10, 100], help="searches to time")
     options = parser.parse_args(arguments)
@@ -111,6 +114,10 @@ def time_and_memory(rig: Rig, options: argparse.Namespace) -> dict[str, Any]:
         elif name != "plain":
             renders[name] = partial(known[name], rig, 0)
             renders[f"{name}_full_vae"] = partial(known[name], vae_only, 0)
+    if options.loras:
+        for name, tiny in (("two_loras", True), ("two_loras_full_vae", False)):
+            confined = with_concept_loras(rig.but(prompt=TWO_CONCEPTS), ("apple", "vase"), tiny)
+            renders[name] = partial(METHODS["plain"], confined, 0)
     searches: dict[str, Callable[[], object]] = {
         f"{n}_candidates": partial(rig.but(ratio=n).score, 0, stop_early=False) for n in options.candidates
     }

@@ -16,6 +16,7 @@ from torch import Tensor
 from tqdm import tqdm
 
 from ...nodes.concept_lora import ConceptLora
+from ..benchmark.full_size import LORA_RANK
 from ..benchmark.prices import full_size_prices, lora_price
 from ..harness.rig import Rig, miniature_rig
 from ..miniature import files
@@ -30,7 +31,6 @@ from .setting import Setting
 
 PAIRS = 360
 BATCH = 12  # images of each prompt, which is far quicker than one at a time
-RANK = 32  # of the full-size LoRAs whose cost is counted
 NOUNS = ("different", "equal")
 Summary = dict[str, dict[str, float]]
 
@@ -134,7 +134,7 @@ def evaluate(trials: Sequence[Trial], setting: Setting, methods: Sequence[str] =
             own = made[trial.names].but(prompt=trial.text)
             images = own.decode(own.sample_stock(trial.seed, latent_image=batch))
             verdicts += [(trial.nouns, _verdict(image, trial)) for image in images]
-        added = lora_price(RANK, len(MARKS)) if method == "confined" else 0
+        added = lora_price(LORA_RANK, len(MARKS)) if method == "confined" else 0
         cost = _operations(calls, added) / len(verdicts) / plain
         summary[method] = _shares(verdicts) | {"cost": cost}
     return summary
