@@ -58,10 +58,9 @@ def with_concept_loras(rig: Rig, names: Sequence[str], tiny_decoder: bool) -> Ri
     for name, layer in rig.model.model.diffusion_model.named_modules(prefix="diffusion_model"):
         if isinstance(layer, torch.nn.Linear | torch.nn.Conv2d):
             outputs, inputs, *kernel = layer.weight.shape
-            weights[f"{name}.lora_down.weight"] = torch.randn(LORA_RANK, inputs, *kernel).half() / inputs
-            weights[f"{name}.lora_up.weight"] = (
-                torch.randn(outputs, LORA_RANK, *[1] * len(kernel)).half() / 100
-            )
+            shapes = {"down": (LORA_RANK, inputs, *kernel), "up": (outputs, LORA_RANK, *[1] * len(kernel))}
+            for part, shape in shapes.items():
+                weights[f"{name}.lora_{part}.weight"] = torch.randn(shape).half() / 1000
     file = Path(folder_paths.get_folder_paths("loras")[0], f"{uuid4().hex}.safetensors")
     save_file(weights, file)
     model, clip, given = rig.model, rig.clip, {"segmenter": rig.segmenter, "tiny_decoder": tiny_decoder}

@@ -29,9 +29,9 @@ def plain(rig: Rig, seed: int) -> Result:
 
 def auto(rig: Rig, seed: int) -> Result:
     """Between stock nodes."""
-    rig, log = rig.with_auto(), RunLog()
-    rig.model.model_options[LOG_KEY] = log
-    image = rig.decode(rig.sample_stock(seed, positive=rig.encode(rig.prompt)))[0]
+    patched, log = rig.with_auto(), RunLog()
+    patched.model.model_options[LOG_KEY] = log
+    image = rig.decode(rig.sample_stock(seed, model=patched.model, positive=patched.encode(rig.prompt)))[0]
     return Result(image, log.outcomes[0].best.verdict if log.outcomes else None)
 
 
