@@ -5,7 +5,7 @@ import torch
 
 from pico.pico_core.control.layout import stated_regions
 from pico.tests.compat.parts import LEFT, RIGHT
-from pico.tests.spies import Halves
+from pico.tests.spies import Halves, same
 from pico.tools.evaluation.geneval import Requirement
 from pico.tools.miniature.judge import judge
 
@@ -54,3 +54,11 @@ def test_a_position_that_holds_anyway_is_not_forced(rig):
     for side, placed in [("left", False), ("right", True)]:
         own = rig.but(prompt=f"a circle {side} of a diamond", segmenter=Halves(noun="circle"))
         assert ("placed" in own.sample(model=own.control())[2]) == placed
+
+
+@pytest.mark.parametrize("masks", [torch.cat([LEFT, RIGHT]), None], ids=["painted", "stated"])
+def test_nothing_acts_before_start_percent(rig, masks):
+    rig = rig.but(prompt="a circle right of a diamond", segmenter=Halves(noun="circle"))
+    latent, _, report = rig.sample(model=rig.control(masks=masks, start_percent=0.3, end_percent=0.31))
+    assert "Nothing was placed" in report
+    assert same(latent, rig.sample_stock())

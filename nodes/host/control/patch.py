@@ -143,10 +143,7 @@ def _plan(control: Control, foretold: Foretold | None, job: Job, log: RunLog) ->
         log.names, log.check = control.prompt.names, partial(_verdict, control)
     if not (control.method.heeds_the_check and parsed and not job.starts_late):
         return wrappers_for(control, [], log)
-    renderers = [
-        Renderer(job.row(row), control.prompt, control.vae, control.decoder, control.segmenter)
-        for row in range(len(job.latent))
-    ]
+    renderers = _placers(control, job, log)
     if control.hints.painted:
         return wrappers_for(control, renderers, log)
     passed = foretold(job.seed, Signature(job)) if foretold else None
@@ -157,6 +154,17 @@ def _plan(control: Control, foretold: Foretold | None, job: Job, log: RunLog) ->
         passed is False or not all(map(_looks_right, renderers))
     )
     return wrappers_for(control, renderers if misplaced else [], log)
+
+
+def _placers(control: Control, job: Job, log: RunLog) -> list[Renderer]:
+    """One for each image, or none if the first step is not controlled: a late paste leaves a seam."""
+    method, prompt = control.method, control.prompt
+    if job.sigma_at(method.end_percent) < job.sigmas[0] <= job.sigma_at(method.start_percent):
+        rows = map(job.row, range(len(job.latent)))
+        return [Renderer(row, prompt, control.vae, control.decoder, control.segmenter) for row in rows]
+    if control.hints.painted or prompt.requirements.placings:
+        log.note("Nothing was placed, as the first step does not lie between start_percent and end_percent.")
+    return []
 
 
 def _looks_right(renderer: Renderer) -> bool:

@@ -11,7 +11,7 @@ from torch.nn import functional
 from ....pico_core.checking.requirements import Thing
 from ....pico_core.checking.verdict import Aspect, Verdict
 from ....pico_core.segmenting.colour import NAMES, basic_names, best_example, main_colour
-from ....pico_core.segmenting.cutout import matte, resized
+from ....pico_core.segmenting.cutout import matte
 from ..models.memory import vae_beside_the_sampler
 
 PATCH = 64  # pixels a side
@@ -43,10 +43,8 @@ class Tints:
         for thing, instances in verdict.instances.items():
             if not (instances and len(thing.colours) == 1 and (thing in wrong or (row, thing) in self.held)):
                 continue
-            pixels = matte(image, resized(wrong.get(thing, instances)[0].mask, image.shape[:2]))
-            mask = functional.interpolate(pixels[None, None].float(), denoised.shape[-2:], mode="area")[
-                0, 0
-            ].to(denoised)
+            pixels = matte(image, wrong.get(thing, instances)[0].mask)
+            mask = functional.adaptive_avg_pool2d(pixels[None].float(), denoised.shape[-2:])[0].to(denoised)
             if thing in wrong:
                 seen, wanted = main_colour(image[pixels])[0], basic_names(thing.colours[0])[0]
                 mean = _mean(denoised, mask) + (self._colours[wanted] - self._colours[seen]).to(denoised)
