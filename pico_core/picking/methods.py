@@ -47,7 +47,7 @@ class PickingMethod(ABC):
     score: Score = Score.BOTH
 
     @abstractmethod
-    def plan(self, steps: int, flow: bool) -> PreviewPlan:
+    def plan(self, steps: int) -> PreviewPlan:
         """For a run of that many steps."""
 
     @property
@@ -77,7 +77,7 @@ class PaperPicking(PickingMethod):
     delta: float = 2.0
     percentile: float = 90.0
 
-    def plan(self, steps: int, flow: bool) -> PreviewPlan:
+    def plan(self, steps: int) -> PreviewPlan:
         stride = TIMESTEPS // self.preview_steps
         return PreviewPlan(
             tuple(TIMESTEPS - 2 - stride * i for i in reversed(range(self.preview_steps))), TIMESTEPS
@@ -99,8 +99,8 @@ class BalancedPicking(PickingMethod):
 
     preview_steps: int | None = None  # None: as many as suit the run
 
-    def plan(self, steps: int, flow: bool) -> PreviewPlan:
-        return PreviewPlan(preview_steps(steps, flow, self.preview_steps))
+    def plan(self, steps: int) -> PreviewPlan:
+        return PreviewPlan(preview_steps(steps, self.preview_steps))
 
     @property
     def concept_terms(self) -> list[Term]:

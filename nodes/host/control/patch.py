@@ -169,7 +169,7 @@ def _placers(control: Control, job: Job, log: RunLog) -> list[Renderer]:
 
 def _looks_right(renderer: Renderer) -> bool:
     job = renderer.job
-    image = renderer.preview(job.previewing(preview_steps(job.steps, job.is_flow)))
+    image = renderer.preview(job.previewing(preview_steps(job.steps)))
     return check(image, renderer.prompt.requirements, renderer.segmenter).passed
 
 

@@ -20,7 +20,7 @@ class SeedPreviewer:
     ) -> None:
         """`seeded` gives the job for a seed, if that is not the renderer's with stock noise."""
         self._renderer, self._seeded = renderer, seeded or renderer.job.reseeded
-        self.plan = method.plan(renderer.job.steps, renderer.job.is_flow)
+        self.plan = method.plan(renderer.job.steps)
         prompt = renderer.prompt
         self.scorer = Scorer(
             method, renderer.segmenter, prompt.text, prompt.concepts, prompt.requirements, renderer.unseeable

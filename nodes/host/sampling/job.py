@@ -19,6 +19,7 @@ from comfy.samplers import CFGGuider
 from comfy.sd import CLIP
 from torch import Tensor
 
+from ....pico_core.previews import Prediction, extrapolated
 from ..mask_tracker import ROUNDING, Callback
 from ..models.memory import beside_the_sampler
 from ..noise import Latent
@@ -167,16 +168,16 @@ class Job:
         return replace(self, sigmas=torch.cat([sigmas[kept], sigmas.new_zeros(1)]))
 
     def previewing(self, steps: Collection[int]) -> "Job":
-        """The same sampler adds the same noise, but between these steps the last prediction stands."""
+        """The same sampler adds the same noise, but the model is called at these steps alone."""
         due = sorted(float(self.sigmas[step]) for step in steps)
-        held: list[Tensor] = []
+        made: list[Prediction] = []
 
         def predict(executor: WrapperExecutor, x: Tensor, sigma: Tensor, *rest: Any) -> Tensor:
             level = float(sigma[0])
-            if not held or (due and level <= due[-1] * ROUNDING):
-                held[:] = [executor(x, sigma, *rest)]
+            if not made or (due and level <= due[-1] * ROUNDING):
+                made[:] = [*made[-1:], Prediction(level, executor(x, sigma, *rest))]
                 due[:] = [later for later in due if later * ROUNDING < level]
-            return held[0]
+            return extrapolated(*made, level) if due and len(made) > 1 else made[-1].denoised
 
         return self.wrapped(WrappersMP.PREDICT_NOISE, predict)
 
