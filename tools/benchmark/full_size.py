@@ -63,9 +63,11 @@ def with_concept_loras(rig: Rig, names: Sequence[str], tiny_decoder: bool) -> Ri
                 weights[f"{name}.lora_{part}.weight"] = torch.randn(shape).half() / 1000
     file = Path(folder_paths.get_folder_paths("loras")[0], f"{uuid4().hex}.safetensors")
     save_file(weights, file)
-    model, clip, given = rig.model, rig.clip, {"segmenter": rig.segmenter, "tiny_decoder": tiny_decoder}
+    model, clip = rig.model, rig.clip
     for name in names:
-        model, clip = ConceptLora.execute(model, clip, rig.vae, file.name, name, **given).args
+        model, clip = ConceptLora.execute(
+            model, clip, rig.vae, file.name, name, segmenter=rig.segmenter, tiny_decoder=tiny_decoder
+        ).args
     return rig.but(model=model, clip=clip)
 
 

@@ -44,7 +44,8 @@ class Tints:
             if not (instances and len(thing.colours) == 1 and (thing in wrong or (row, thing) in self.held)):
                 continue
             pixels = matte(image, wrong.get(thing, instances)[0].mask)
-            mask = functional.adaptive_avg_pool2d(pixels[None].float(), denoised.shape[-2:])[0].to(denoised)
+            cells = functional.interpolate(pixels[None, None].float(), denoised.shape[-2:], mode="area")
+            mask = cells[0, 0].to(denoised)
             if thing in wrong:
                 seen, wanted = main_colour(image[pixels])[0], basic_names(thing.colours[0])[0]
                 mean = _mean(denoised, mask) + (self._colours[wanted] - self._colours[seen]).to(denoised)

@@ -177,7 +177,7 @@ class Job:
             if not made or (due and level <= due[-1] * ROUNDING):
                 made[:] = [*made[-1:], Prediction(level, executor(x, sigma, *rest))]
                 due[:] = [later for later in due if later * ROUNDING < level]
-            return extrapolated(*made, level) if due and len(made) > 1 else made[-1].denoised
+            return extrapolated(made[0], made[1], level) if due and len(made) > 1 else made[-1].denoised
 
         return self.wrapped(WrappersMP.PREDICT_NOISE, predict)
 
