@@ -7,8 +7,8 @@ from enum import Enum
 
 import regex
 
-Span = tuple[int, int]  # start and end, in characters of the prompt as typed
-Key = tuple[str, ...]
+type Span = tuple[int, int]  # start and end, in characters of the prompt as typed
+type Key = tuple[str, ...]
 
 ARTICLES = frozenset({"a", "an", "the"})
 # These scripts put no space between a noun and its neighbours, so each character stands alone.

@@ -26,7 +26,7 @@ from ...pico_core.report import Line, as_text
 from .noise import PickedNoise
 from .sampling.ksampler import Rendered
 
-Display = dict[str, Any]
+type Display = dict[str, Any]
 IMAGES_SHOWN = 4
 
 

@@ -11,7 +11,7 @@ from ...pico_core.segmenting.segmenter import Segmentation, Segmenter
 from .models.decoders import Decoder
 from .models.memory import sampler_reloaded
 
-Callback = Callable[[int, Tensor, Tensor, int], None]
+type Callback = Callable[[int, Tensor, Tensor, int], None]
 ROUNDING = 1.0001  # Samplers recompute their sigmas, and miss by a hair.
 
 

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from ...pico_core.picking.ranking import Ranking
 
-Latent = dict[str, Any]
+type Latent = dict[str, Any]
 SIZE_HINTS = ("downscale_ratio_spacial", "downscale_ratio_temporal")
 
 

@@ -10,7 +10,7 @@ from server import PromptServer
 from .displays import Display
 from .panels import JOBS_KEPT, shown_later
 
-Graph = Mapping[str, Any]  # in the API's format
+type Graph = Mapping[str, Any]  # in the API's format
 
 
 class Job(NamedTuple):

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 # Takes q, k and v as [images, heads, tokens, width], and gives [images, queries, heads·width].
-Attend = Callable[[Tensor, Tensor, Tensor], Tensor]
+type Attend = Callable[[Tensor, Tensor, Tensor], Tensor]
 
 
 def attention_map(q: Tensor, k: Tensor) -> Tensor:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from torch import Tensor
 from torch.nn import functional
@@ -20,7 +20,7 @@ class Outcome(NamedTuple):
     notes: Sequence[str]
 
     @classmethod
-    def of(cls, latent: Tensor, following: Following, notes: Sequence[str]) -> "Outcome":
+    def of(cls, latent: Tensor, following: Following, notes: Sequence[str]) -> Self:
         return cls(_sketch(latent), following, notes)
 
 

@@ -3,7 +3,7 @@
 from enum import Enum
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 NOUNS = Path(__file__).with_name("tables") / "nouns.tsv"
 NAMES = NOUNS.with_name("names.tsv")
@@ -34,7 +34,7 @@ class Sense(NamedTuple):
         return self.category.value + DOUBT * (not self.is_usual)
 
     @classmethod
-    def read(cls, text: str) -> "Sense":
+    def read(cls, text: str) -> Self:
         return cls(Category(text.removesuffix(DOUBT)), not text.endswith(DOUBT))
 
 

@@ -39,4 +39,4 @@ class Reading:
     actions: list[Action] = field(default_factory=list)
 
 
-Engine = Callable[[Sequence[Word]], Reading]  # reads one sentence
+type Engine = Callable[[Sequence[Word]], Reading]  # reads one sentence

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 from statistics import fmean
 from typing import ClassVar, NamedTuple
 
@@ -30,10 +30,10 @@ class Evidence(NamedTuple):
     verdict: Verdict
 
 
-Term = Callable[[Evidence], float]
+type Term = Callable[[Evidence], float]
 
 
-class Score(str, Enum):
+class Score(StrEnum):
     BOTH = "both"
     CONCEPTS = "concepts only"
     ITM = "ITM only"

@@ -17,7 +17,7 @@ from .methods import Evidence, PickingMethod
 from .ranking import Scored
 from .scores import itm_score
 
-StoppingRule = Callable[[Sequence[Scored]], bool]
+type StoppingRule = Callable[[Sequence[Scored]], bool]
 
 
 class Previewer(Protocol):

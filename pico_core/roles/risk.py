@@ -4,7 +4,7 @@ The study's thresholds belong to LAION. These rules compare a table's counts onl
 hold at any size, and they answer "unknown" when chance could explain the counts.
 """
 
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 
 from .table import Counts
 
@@ -12,7 +12,7 @@ SIGNIFICANCE = 0.05  # 5 captions against none is the least that passes
 ATYPICAL_SHARE = 0.25  # A word seldom acts if it is the subject in fewer of its uses.
 
 
-class Risk(str, Enum):
+class Risk(StrEnum):
     """From the least worrying to the most."""
 
     NONE = "none"  # no triad at all

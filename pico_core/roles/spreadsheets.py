@@ -15,7 +15,7 @@ ADDRESS = rf"(?i:https?://\S{{1,2000}}?|[^\t,;|\r\n]{{1,250}}\.(?:{MEDIA}))"  # 
 KEY = rf"(?:\d+|{ADDRESS})"  # what tells one row from the next
 LINE_BREAK = re.compile(r"[\r\n]")
 
-Record = tuple[list[str], int]  # its cells, and how many lines they take
+type Record = tuple[list[str], int]  # its cells, and how many lines they take
 
 
 class Row(NamedTuple):

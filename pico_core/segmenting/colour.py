@@ -8,7 +8,7 @@ from kornia.color import lab_to_rgb, rgb_to_lab
 from PIL import ImageColor
 from torch import Tensor
 
-Range = tuple[float, float]
+type Range = tuple[float, float]
 
 
 class Region(NamedTuple):

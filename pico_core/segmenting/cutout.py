@@ -5,7 +5,7 @@ Images are [height, width, 3] in 0..1, and masks are [height, width].
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import torch
 from scipy import ndimage
@@ -25,7 +25,7 @@ class Cutout(NamedTuple):
     centre: tuple[float, float]  # where it stood, across and down, in shares of the image
 
     @classmethod
-    def of(cls, image: Tensor, rough_mask: Tensor, ignored: Tensor | None = None) -> "Cutout":
+    def of(cls, image: Tensor, rough_mask: Tensor, ignored: Tensor | None = None) -> Self:
         mask = matte(image, rough_mask, ignored)
         rows, columns = box = window(mask)
         centre = (
@@ -44,7 +44,7 @@ class Cutout(NamedTuple):
         result[box], mask[box] = self.pixels.where(self.mask[..., None], image[box]), self.mask
         return result, mask
 
-    def scaled(self, scale: float) -> "Cutout":
+    def scaled(self, scale: float) -> Self:
         size = tuple(max(round(side * scale), 1) for side in self.mask.shape)
         pixels = functional.interpolate(
             self.pixels.movedim(-1, 0)[None], size, mode="bilinear", antialias=True

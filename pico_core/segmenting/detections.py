@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor
@@ -24,7 +24,7 @@ class Detections(Segmentation):
     best_scores: Tensor
 
     @classmethod
-    def of(cls, proposals: Sequence[Sequence[Proposals]]) -> "Detections":
+    def of(cls, proposals: Sequence[Sequence[Proposals]]) -> Self:
         """By image, then by query. Weak proposals stay in the maps, where they show the control a start."""
         maps = [torch.stack([(m * s[:, None, None]).amax(dim=0) for m, s in image]) for image in proposals]
         best = torch.tensor([[float(scores.max()) for _, scores in image] for image in proposals])

@@ -10,7 +10,7 @@ TASKS = ("single", "two", "count", "colour", "position", "binding")
 OPPOSITE = {"left of": "right of", "right of": "left of", "above": "below", "below": "above"}
 POSITION_MARGIN = 0.1  # of the two boxes' summed extents
 
-Box = tuple[float, float, float, float]  # left, top, right, bottom
+type Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 
 @dataclass(frozen=True)

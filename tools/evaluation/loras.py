@@ -32,7 +32,7 @@ from .setting import Setting
 PAIRS = 360
 BATCH = 12  # images of each prompt, which is far quicker than one at a time
 NOUNS = ("different", "equal")
-Summary = dict[str, dict[str, float]]
+type Summary = dict[str, dict[str, float]]
 
 
 class Trial(NamedTuple):

@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Mapping, Sequence
+from itertools import batched
 from pathlib import Path
 
 from jinja2 import Template
@@ -16,8 +17,7 @@ def write_page(
     file: Path, title: str, facts: Mapping[str, str], summary: Summary, records: Sequence[Record], plot: Path
 ) -> None:
     """The records are trial by trial, with the summary's methods in each."""
-    width = len(summary)
-    trials = [records[start : start + width] for start in range(0, len(records), width)]
+    trials = list(batched(records, len(summary)))
     page = Template(TEMPLATE.read_text("utf-8"), autoescape=True).render(
         title=title,
         facts=facts,

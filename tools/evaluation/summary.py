@@ -11,8 +11,8 @@ from scipy.stats import binomtest
 
 from .geneval import TASKS
 
-Record = dict[str, Any]  # one image of one method
-Summary = dict[str, dict[str, Any]]  # by method
+type Record = dict[str, Any]  # one image of one method
+type Summary = dict[str, dict[str, Any]]  # by method
 COLUMNS = (
     "overall",
     *TASKS,

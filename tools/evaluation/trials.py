@@ -11,7 +11,7 @@ from ..miniature.captions import ENDINGS, NUMBERS, OPENINGS, TEST, Caption
 from ..miniature.scenes import COLOURS, SHAPES
 from .geneval import OPPOSITE, TASKS, Requirement, task_of
 
-Requirements = tuple[Requirement, ...]
+type Requirements = tuple[Requirement, ...]
 
 
 class Prompt(NamedTuple):

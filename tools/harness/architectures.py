@@ -17,8 +17,8 @@ from transformers import CLIPSegConfig, CLIPSegForImageSegmentation
 
 from ..environment import host_folder
 
-Layers = dict[str, Any]
-Weights = dict[str, Tensor]
+type Layers = dict[str, Any]
+type Weights = dict[str, Tensor]
 
 _SD: Layers = {
     "channel_mult": [1, 2, 4, 4],

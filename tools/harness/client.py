@@ -10,7 +10,7 @@ from PIL import Image
 
 from ..environment import ROOT
 
-Graph = dict[str, dict[str, Any]]
+type Graph = dict[str, dict[str, Any]]
 
 
 class WorkflowError(RuntimeError):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..environment import DEV, pip
 
-VERSION = "1.58.1"
+VERSION = "1.62.6"
 
 
 def newest_frontend() -> Path:

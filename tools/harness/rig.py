@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import nodes as stock
 from comfy.model_patcher import ModelPatcher
@@ -49,7 +49,7 @@ class Rig:
     auto_inputs: dict[str, Any] = field(default_factory=dict)
     ratio: int | None = None  # None: the method's own
 
-    def but(self, **changes: Any) -> "Rig":
+    def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
 
     @cached_property
@@ -87,7 +87,7 @@ class Rig:
             **(found | self._shared() | self._segmenting() | self.scorer_inputs | inputs),
         )
 
-    def with_auto(self, **inputs: Any) -> "Rig":
+    def with_auto(self, **inputs: Any) -> Self:
         given = {"model": self.model, "clip": self.clip, "vae": self.vae, "segmenter": self.segmenter}
         model, clip = Auto.execute(**(given | self.auto_inputs | inputs))
         return self.but(model=model, clip=clip)

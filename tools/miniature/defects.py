@@ -51,7 +51,7 @@ def _bare(scene: Scene) -> Tensor:
     return (1 - torch.stack([silhouette(placed) for placed in scene.things]).sum(dim=0)).clamp(min=0)
 
 
-Defect = Callable[[random.Random, Scene], Tensor]
+type Defect = Callable[[random.Random, Scene], Tensor]
 DEFECTS: dict[str, Defect] = {"seam": seam, "hole": hole, "blot": blot}
 
 

@@ -16,7 +16,7 @@ from .architecture import TOKEN_TABLE, build_clip, build_unet
 from .autoencoder import Autoencoder
 from .flux import T5_TABLE, build_flux, build_flux_clip
 
-Models = tuple[ModelPatcher, comfy.sd.CLIP, comfy.sd.VAE]
+type Models = tuple[ModelPatcher, comfy.sd.CLIP, comfy.sd.VAE]
 
 
 class Miniature(NamedTuple):

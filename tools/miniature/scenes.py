@@ -9,7 +9,7 @@ from torch import Tensor
 
 from ..evaluation.geneval import Box, Detection
 
-Rgb = tuple[float, ...]
+type Rgb = tuple[float, ...]
 
 IMAGE_SIZE = 128
 MAX_THINGS = 5

@@ -2,18 +2,18 @@
 
 import os
 import shutil
+import tomllib
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
-import tomlkit
 from pathspec import GitIgnoreSpec
 
 from ..environment import ROOT
 
 
 def version() -> str:
-    return tomlkit.parse((ROOT / "pyproject.toml").read_text("utf-8")).unwrap()["project"]["version"]
+    return tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
 
 
 def source_files() -> list[Path]:

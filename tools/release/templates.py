@@ -6,7 +6,7 @@ from typing import Any
 
 from ..environment import ROOT
 
-Template = dict[str, Any]  # a workflow as the frontend saves it
+type Template = dict[str, Any]  # a workflow as the frontend saves it
 
 SHIPPED_TEMPLATES = sorted((ROOT / "workflows").glob("*.json"))
 MINIATURE_TEMPLATE = ROOT / "tools/miniature/workflows/miniature.json"

@@ -35,7 +35,7 @@ from .tinting import colour_latents
 
 KEY = "pico_control"
 
-Wrappers = list[tuple[str, Callable[..., Any]]]
+type Wrappers = list[tuple[str, Callable[..., Any]]]
 
 
 def control_for(

@@ -27,7 +27,7 @@ from .tinting import Tints
 from .weight_maps import WeightMaps
 
 # From a run's seed and signature, to whether its preview passed the check. None if it had no preview.
-Foretold = Callable[[int, object], bool | None]
+type Foretold = Callable[[int, object], bool | None]
 
 
 @dataclass(frozen=True, eq=False)

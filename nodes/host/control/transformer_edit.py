@@ -10,8 +10,8 @@ from ....pico_core.control.attention import joint_attention_change, split_heads
 from ..models.families import Layout
 from .weight_maps import Weighted
 
-Options = dict[str, Any]
-Kernel = Callable[..., Tensor]
+type Options = dict[str, Any]
+type Kernel = Callable[..., Tensor]
 OVERRIDE = "optimized_attention_override"
 
 

@@ -53,7 +53,7 @@ class Adapter:
             out[..., self.outputs].addcmul_(added, mask)
 
 
-Adapters = dict[str, list[Adapter]]  # by the layer's name
+type Adapters = dict[str, list[Adapter]]  # by the layer's name
 
 
 class Loaded(NamedTuple):

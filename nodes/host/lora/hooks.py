@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from .adapters import Adapter, Adapters
 
 # From a layer's name and output, to each LoRA's mask: [LoRAs, ...], with the output's axes and one channel.
-Masks = Callable[[str, Tensor], Tensor]
-Hook = Callable[[nn.Module, tuple[Tensor, ...], Tensor], None]
+type Masks = Callable[[str, Tensor], Tensor]
+type Hook = Callable[[nn.Module, tuple[Tensor, ...], Tensor], None]
 
 
 class Layers:

@@ -8,8 +8,8 @@ from comfy.ldm.modules import attention
 from comfy.ldm.modules.diffusionmodules.openaimodel import UNetModel
 from torch import Tensor
 
-Options = dict[str, Any]
-Handler = Callable[[Tensor, Tensor, Tensor, Options], Tensor]
+type Options = dict[str, Any]
+type Handler = Callable[[Tensor, Tensor, Tensor, Options], Tensor]
 
 
 def wrapping_cross_attention(options: Options, unet: UNetModel, wrapper: Callable[..., Tensor]) -> Options:

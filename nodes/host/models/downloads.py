@@ -9,15 +9,13 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from pathlib import Path
 from threading import Thread
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import comfy.model_management
 import comfy.utils
 import requests
 from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
 from huggingface_hub.utils import build_hf_headers
-
-Result = TypeVar("Result")
 
 CHUNK_BYTES = 256 * 1024
 CANCEL_SECONDS = 0.1
@@ -47,7 +45,7 @@ def download(repository: str, names: Sequence[str], folder: Path) -> None:
     shutil.rmtree(staging)
 
 
-def interruptibly(function: Callable[..., Result], *arguments: Any) -> Result:
+def interruptibly[Result](function: Callable[..., Result], *arguments: Any) -> Result:
     """Waits for a call that may block on the network. After Cancel, the call is left to end by itself."""
     future: Future[Result] = Future()
 

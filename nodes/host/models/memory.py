@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import SimpleNamespace
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import comfy.model_management as memory
 import comfy.sampler_helpers
@@ -15,15 +15,14 @@ from comfy.samplers import CFGGuider
 from comfy.sd import VAE
 from torch import nn
 
-Module = TypeVar("Module", bound=nn.Module)
-Conds = dict[str, Any]
+type Conds = dict[str, Any]
 
 CPU = torch.device("cpu")
 HELPERS = "pico_helpers"
 LOADING_MARGIN = 1.1  # the host's own
 
 
-class HelperModel(Generic[Module]):
+class HelperModel[Module: nn.Module]:
     """A helper network that the host loads and offloads. Plain layers cannot stream, so it loads whole.
 
     One that `gives_way` runs on the CPU for as long as there is no room beside the diffusion model.

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import comfy.samplers
 from comfy.model_patcher import ModelPatcher
@@ -14,7 +14,7 @@ from ..noise import Latent
 from ..sampling.job import Job, SamplerSettings
 from ..text.conditioning import Conditioning
 
-Graph = Mapping[str, Any]  # in the API's format
+type Graph = Mapping[str, Any]  # in the API's format
 SCORER, PICK_NOISE = "PiCoNoiseScorer", "PiCoPickNoise"
 SEED_OUTPUTS = (0, 1, 2)  # ranking, noise and seed
 FOUND = "downstream_"  # It starts the scorer's extra inputs. As inputs, they are part of the cache key.
@@ -34,7 +34,7 @@ class Downstream:
     renders: str = "ranking"  # the scorer's output that is rendered. Empty if only Pick Noise's are.
 
     @classmethod
-    def taken_from(cls, inputs: dict[str, Any]) -> "Downstream":
+    def taken_from(cls, inputs: dict[str, Any]) -> Self:
         names = [name for name in inputs if name.startswith(FOUND)]
         return cls(**{name.removeprefix(FOUND): inputs.pop(name) for name in names})
 

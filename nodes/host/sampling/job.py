@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 import comfy.sample
 import comfy.sampler_helpers
@@ -58,7 +58,7 @@ class Job:
         negative: Conditioning,
         latent: Latent,
         settings: SamplerSettings,
-    ) -> "Job":
+    ) -> Self:
         """As the stock KSampler would sample it, with no noise yet."""
         guider = CFGGuider(model)
         guider.set_conds(positive, negative)
@@ -72,7 +72,7 @@ class Job:
         )
 
     @classmethod
-    def intercepted(cls, executor: WrapperExecutor, arguments: Sequence[Any]) -> "Job":
+    def intercepted(cls, executor: WrapperExecutor, arguments: Sequence[Any]) -> Self:
         """From what an OUTER_SAMPLE wrapper is given."""
         noise, latent, sampler, sigmas, mask, _, _, seed = arguments
         return cls(executor.class_obj, sampler, sigmas, latent, noise, seed or 0, mask)
@@ -126,10 +126,10 @@ class Job:
         )
         return samples.cpu()
 
-    def wrapped(self, kind: str, wrapper: Callable[..., Any]) -> "Job":
+    def wrapped(self, kind: str, wrapper: Callable[..., Any]) -> Self:
         return replace(self, wrappers=(*self.wrappers, (kind, wrapper)))
 
-    def reseeded(self, seed: int) -> "Job":
+    def reseeded(self, seed: int) -> Self:
         """The noise is what the stock KSampler draws for that seed."""
         return replace(self, seed=seed, noise=comfy.sample.prepare_noise(self.latent, seed))
 
@@ -138,14 +138,14 @@ class Job:
         first = self.noise.flatten()[:8].tolist()
         return zlib.crc32(repr((self.seed, purpose, first)).encode())
 
-    def with_hints_of(self, index: int) -> "Job":
+    def with_hints_of(self, index: int) -> Self:
         """The conditioning masks and ControlNet hints of one image of a batch."""
         conds = self.guider.original_conds
         return self._with_conds(
             {name: [for_row(entry, index) for entry in own] for name, own in conds.items()}
         )
 
-    def row(self, index: int) -> "Job":
+    def row(self, index: int) -> Self:
         """One image of a batch."""
         return replace(
             self.with_hints_of(index),
@@ -154,12 +154,12 @@ class Job:
             mask=None if self.mask is None else row_of(self.mask, index),
         )
 
-    def with_text(self, text: str, clip: CLIP) -> "Job":
+    def with_text(self, text: str, clip: CLIP) -> Self:
         with beside_the_sampler(clip.patcher):
             entries = with_text(self.positive, text, clip)
         return self._with_conds({"positive": comfy.sampler_helpers.convert_cond(entries)})
 
-    def shortened(self, steps: int, start: float = 0.0) -> "Job":
+    def shortened(self, steps: int, start: float = 0.0) -> Self:
         """From a share of the noise schedule on, in some of its own steps: turbo models know no others."""
         sigmas = self.sigmas[:-1].cpu()
         first = int((sigmas - self.sigma_at(start)).abs().argmin()) if start else 0
@@ -167,7 +167,7 @@ class Job:
         kept = [first + math.floor(index * stride) for index in range(min(steps, len(sigmas) - first))]
         return replace(self, sigmas=torch.cat([sigmas[kept], sigmas.new_zeros(1)]))
 
-    def previewing(self, steps: Collection[int]) -> "Job":
+    def previewing(self, steps: Collection[int]) -> Self:
         """The same sampler adds the same noise, but the model is called at these steps alone."""
         due = sorted(float(self.sigmas[step]) for step in steps)
         made: list[Prediction] = []
@@ -181,7 +181,7 @@ class Job:
 
         return self.wrapped(WrappersMP.PREDICT_NOISE, predict)
 
-    def _with_conds(self, conds: Mapping[str, Any]) -> "Job":
+    def _with_conds(self, conds: Mapping[str, Any]) -> Self:
         guider = copy(self.guider)
         guider.original_conds = {**self.guider.original_conds, **conds}
         return replace(self, guider=guider)

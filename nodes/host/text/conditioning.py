@@ -10,8 +10,8 @@ from torch import Tensor
 
 from .prompt import ParsedPrompt
 
-Conditioning = list[list[Any]]
-Entry = Mapping[str, Any]  # one conditioning entry, as the sampler holds it
+type Conditioning = list[list[Any]]
+type Entry = Mapping[str, Any]  # one conditioning entry, as the sampler holds it
 PER_IMAGE = ("mask", "concat_mask", "concat_latent_image")
 
 

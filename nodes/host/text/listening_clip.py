@@ -1,6 +1,6 @@
 """A CLIP that encodes as any other does, and remembers which text each encoding came from."""
 
-from typing import Any
+from typing import Any, Self
 
 from comfy.sd import CLIP
 from torch import Tensor
@@ -21,7 +21,7 @@ class _Tokens(list):
 
 
 class ListeningClip(CLIP):
-    def clone(self, *args: Any, **kwargs: Any) -> "ListeningClip":
+    def clone(self, *args: Any, **kwargs: Any) -> Self:
         """Load LoRA and Clip Skip clone it, and ComfyUI's own clone is always a plain CLIP."""
         clone = super().clone(*args, **kwargs)
         clone.__class__ = type(self)

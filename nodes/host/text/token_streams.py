@@ -9,7 +9,7 @@ from transformers import CLIPTokenizer
 
 from .wrapping import Wrapping
 
-Chunk = list[tuple[int | Tensor, float, int]]  # token or embedding vector, weight, segment number
+type Chunk = list[tuple[int | Tensor, float, int]]  # token or embedding vector, weight, segment number
 
 # What marks white space in each vocabulary, with T5's token for the characters that it lacks.
 CLIP_GAPS, T5_GAPS, LLM_GAPS = "</w>", "▁|<unk>", "[ĠĊĉč]"

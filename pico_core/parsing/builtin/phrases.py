@@ -21,7 +21,7 @@ class Description:
     words: list[Word]
 
 
-Item = Token | Mention | Description
+type Item = Token | Mention | Description
 
 
 def group_phrases(tokens: list[Token]) -> list[Item]:

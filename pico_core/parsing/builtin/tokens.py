@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Self
 
 from ..lexicon import Entry, Form, WordClass, look_up
 from ..vocabulary.attributes import ATTRIBUTES
@@ -40,7 +41,7 @@ class Token:
     tag: Tag
 
     @classmethod
-    def of(cls, word: Word, tag: Tag) -> "Token":
+    def of(cls, word: Word, tag: Tag) -> Self:
         return cls(word, word.text, look_up(word.text), tag)
 
     @property

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ..words import Word
 
-Arc = tuple[str, int, str]  # a word's UPOS tag, its head's number (from 1; 0 for the root), its relation
+type Arc = tuple[str, int, str]  # a word's UPOS tag, its head's number (from 1; 0 for the root), its relation
 
 
 @dataclass(eq=False)

@@ -23,6 +23,7 @@ CORE = Path(__file__).parents[2]
 AHEAD = 512  # batches, or 20 MB of captions
 WAIT_FOR_WORKER = 60  # seconds
 
+# Not a `type` statement, which Dask would send as a reference to this module.
 PlainTable = tuple[dict[tuple[str, ...], int], int, int]  # triads, captions and skipped
 
 

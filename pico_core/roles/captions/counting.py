@@ -8,10 +8,10 @@ from ..table import Table, load_table, merge
 from ..triads import Triad, caption_triads
 from .batches import Batch, Sources
 
-Progress = Callable[[int, float], None]  # captions counted, and the share of the input
+type Progress = Callable[[int, float], None]  # captions counted, and the share of the input
 Counted = Generator[tuple[Table, float], None, None]  # each batch's table and progress
-Mapper = Callable[[Iterator[Batch]], Counted]  # decides where batches are counted
-Submit = Callable[[list[str]], Callable[[], Table]]  # starts a count, and gives what waits for it
+type Mapper = Callable[[Iterator[Batch]], Counted]  # decides where batches are counted
+type Submit = Callable[[list[str]], Callable[[], Table]]  # starts a count, and gives what waits for it
 
 
 def count_captions(captions: Iterable[str]) -> Table:

@@ -44,9 +44,9 @@ class CaptionFile(NamedTuple):
         return [""]
 
 
-Captions = Iterator[tuple[str, float]]
-Reader = Callable[[CaptionFile], Captions]
-Record = tuple[object, str, float]  # a JSON value, its place in the file, and the share read
+type Captions = Iterator[tuple[str, float]]
+type Reader = Callable[[CaptionFile], Captions]
+type Record = tuple[object, str, float]  # a JSON value, its place in the file, and the share read
 
 
 def read_whole(file: CaptionFile) -> Captions:

@@ -25,7 +25,7 @@ STUDENT_STEPS = 8
 TEACHER_STEPS = 2  # for each of the student's
 GUIDANCE = 3.0
 
-Text = tuple[Tensor, Tensor]  # T5's tokens and CLIP's pooled vector
+type Text = tuple[Tensor, Tensor]  # T5's tokens and CLIP's pooled vector
 
 
 class Examples:
