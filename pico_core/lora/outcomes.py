@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Hashable, Sequence
+from itertools import islice
 from typing import NamedTuple, Self
 
 from torch import Tensor
@@ -12,6 +13,7 @@ from .following import Following
 RUNS_KEPT = 64
 SKETCH = 16  # cells a side
 SAME_PICTURE = 0.9  # the least correlation between two sketches
+ROUNDING = 1e-5
 
 
 class Outcome(NamedTuple):
@@ -29,17 +31,21 @@ class Outcomes:
 
     def __init__(self) -> None:
         self._runs: deque[tuple[Hashable, Sequence[Outcome]]] = deque(maxlen=RUNS_KEPT)
+        self.added = 0
 
     def add(self, key: Hashable, outcomes: Sequence[Outcome]) -> None:
         self._runs.appendleft((key, outcomes))
+        self.added += 1
 
-    def closest(self, key: Hashable, latent: Tensor, least: float = SAME_PICTURE) -> Outcome | None:
-        """Of equals, the newest."""
-        sketch = _sketch(latent)
-        kept = (each for own, outcomes in self._runs if own == key for each in outcomes)
+    def closest(
+        self, key: Hashable, latent: Tensor, least: float = SAME_PICTURE, since: int = 0
+    ) -> Outcome | None:
+        """Of equals, the newest. `since` is an earlier value of `added`."""
+        sketch, runs = _sketch(latent), islice(self._runs, self.added - since)
+        kept = (each for own, outcomes in runs if own == key for each in outcomes)
         scored = [(float(each.sketch @ sketch), each) for each in kept if each.sketch.shape == sketch.shape]
-        likeness, best = max(scored, key=lambda pair: pair[0], default=(least, None))
-        return best if likeness >= least else None
+        needed = max([least, *(likeness - ROUNDING for likeness, _ in scored)])
+        return next((each for likeness, each in scored if likeness >= needed), None)
 
 
 def _sketch(latent: Tensor) -> Tensor:

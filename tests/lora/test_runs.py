@@ -225,6 +225,14 @@ def test_what_is_left_out_or_never_found_is_reported(rig, saved):
     assert "1 tensors of" in report and '"red circle" was not found' in report
 
 
+def test_the_report_is_never_that_of_an_earlier_run_with_much_the_same_image(rig):
+    faint = {"strength_model": 1e-3, "strength_clip": 0, "segmenter": Halves(logit=-30)}
+    for seed in range(8):
+        for mask in (torch.ones(1, 16, 16), None):
+            loaded = confined(rig.but(steps=2), HIGH, "circle", mask=mask, **faint)
+            assert ("in your mask" in loaded.sample(seed)[2]) == (mask is not None)
+
+
 def test_with_both_strengths_at_0_it_changes_nothing(rig):
     model, _ = ConceptLora.execute(rig.model, rig.clip, rig.vae, HIGH, "", 0, 0).args
     assert model is rig.model

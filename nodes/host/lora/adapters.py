@@ -86,7 +86,8 @@ def load_adapters(
 
 
 def _fitted(name: str, patches: Mapping[Any, Any], network: nn.Module, strength: float) -> Adapters:
-    layers, adapters = dict(network.named_modules()), Adapters()
+    layers = dict(network.named_modules())
+    adapters: Adapters = {}
     for target, stock in patches.items():
         key, *how = [target] if isinstance(target, str) else target
         offset, reorder = [*how, None, None][:2]

@@ -51,10 +51,11 @@ def _around_run(setup: Setup, executor: WrapperExecutor, *args: Any, **kwargs: A
         add_wrapper_with_key(
             WrappersMP.PREPARE_SAMPLING, KEY, helpers, guider.model_options, is_model_options=True
         )
+    since = OUTCOMES.added  # PiCo Auto makes several runs inside this one, and may return any of them.
     samples = executor(*args, **kwargs)
     if not guider.model_options.get(EXTRA_RUN):
         latents = guider.model_patcher.model.process_latent_in(samples)
-        outcomes = [OUTCOMES.closest(setup.key, latent, least=-torch.inf) for latent in latents]
+        outcomes = [OUTCOMES.closest(setup.key, latent, -torch.inf, since) for latent in latents]
         report(setup.chain, list(filter(None, outcomes)), log_of(guider.model_options))
     return samples
 
