@@ -54,7 +54,7 @@ def test_the_prices_are_those_of_the_published_architectures():
     ("name", "method", "expected"),
     [
         ("unet", "plain", {"evaluation": 60, "decode": 1}),
-        ("unet", "pick_only", {"evaluation": 60 + 2 * 10, "decode": 3, "vision": 3, "query": 10}),
+        ("unet", "pick_only", {"evaluation": 60 + 2 * 12, "decode": 3, "vision": 3, "query": 10}),
         ("unet", "pruning_1.5x", {"evaluation": 60 + 2 * 14, "decode": 3, "vision": 2, "query": 8}),
         ("turbo", "best_of_4", {"evaluation": 32, "decode": 4, "vision": 4, "query": 16}),
     ],
