@@ -112,6 +112,14 @@ def test_an_old_model_that_torch_will_not_unpickle_names_the_remedy(folder, tiny
         load_engine(folder)
 
 
+def test_models_as_stanza_saves_them_are_refused_with_the_cause(folder, tiny_models, hub):
+    shutil.copytree(tiny_models / "en", folder / "en")
+    shutil.copy(tiny_models / "pos_as_saved.pt", folder / "en" / "pos" / "tiny.pt")
+    write_index(folder, folder, hub.url)
+    with pytest.raises(RuntimeError, match=r"old format.*Set engine to builtin"):
+        load_engine(folder)
+
+
 def test_without_stanza_the_error_says_how_to_install_it(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "stanza", None)
     with pytest.raises(RuntimeError, match="pip install stanza"):

@@ -24,6 +24,9 @@ def train_models(folder):
         files = ["--train_file", treebank, "--eval_file", treebank, "--save_dir", folder / "en" / name]
         with torch.inference_mode(False), torch.enable_grad():
             trainer.main([*SHARED_OPTIONS.split(), *options.split(), *map(str, files)])
+        # Stanza saves in a format that PyTorch 2.16 will not load for it.
+        file = folder / "en" / name / "tiny.pt"
+        torch.save(torch.load(file.rename(folder / f"{name}_as_saved.pt"), weights_only=False), file)
 
 
 def conllu(sentence):

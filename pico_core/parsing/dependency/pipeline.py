@@ -12,6 +12,7 @@ from .tree import build_tree
 
 PROCESSORS = "tokenize,pos,lemma,depparse"  # Unless they are named, NER and more are downloaded too.
 LONGEST_SENTENCE = 120  # words. The parser scores every pair of them.
+OLD_FORMAT = "not in the zipfile format"  # in PyTorch's refusal
 
 
 @lru_cache(maxsize=1)
@@ -48,7 +49,12 @@ def _load_pipeline(folder: Path) -> Any:
             use_gpu=False,
             logging_level="WARN",
         )
-    except Exception as error:  # from the network, the disk or an old pickle: the remedies are the same
+    except Exception as error:
+        if OLD_FORMAT in f"{error} {error.__cause__}":
+            raise RuntimeError(
+                "Stanza's models are saved in an old format, which PyTorch 2.16 and later refuse to open. "
+                "Set engine to builtin. To use Stanza, install PyTorch 2.15 or earlier."
+            ) from error
         raise RuntimeError(
             f"Stanza could not load or download its English models in {folder} ({error}). Delete that folder "
             "and run again while online, or use the builtin engine."
