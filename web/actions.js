@@ -1,5 +1,4 @@
 // What the panels' buttons do.
-import { api } from "../../scripts/api.js";
 import { app } from "../../scripts/app.js";
 import { ownId } from "./results.js";
 
@@ -15,17 +14,25 @@ export function fillConcepts(node, text) {
   app.canvas.emitAfterChange();
 }
 
+let queueing = false;
+
 // Queues the job that made the preview once more, since seeds and wildcards on the page have moved on.
 export async function renderSeed(node, { job, key }, seed) {
+  if (queueing) return; // a double click
   const { graph, workflow } = structuredClone(job);
   graph[key].inputs.chosen_seed = seed;
   // The image carries this workflow, which then gives that image again.
   const nodes = [workflow, ...(workflow.definitions?.subgraphs ?? [])].flatMap((each) => each.nodes);
   const saved = nodes.find(({ id, type }) => String(id) === ownId(key) && type === graph[key].class_type);
   saved.widgets_values[node.widgets.findIndex(({ name }) => name === "chosen_seed")] = seed;
+  // Newer frontends show a job's images only if their own Run queued it, so it is handed this graph.
+  const { graphToPrompt } = app;
+  app.graphToPrompt = async () => ({ output: graph, workflow });
+  queueing = true;
   try {
-    await api.queuePrompt(0, { output: graph, workflow });
-  } catch (error) {
-    warn(`That preview could not be rendered. Run the workflow again. ${error}`);
+    await app.queuePrompt(0);
+  } finally {
+    app.graphToPrompt = graphToPrompt;
+    queueing = false;
   }
 }

@@ -15,7 +15,7 @@ CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", 
 NO_CHROMIUM = "Chromium is not on the PATH. On Debian: apt-get install chromium"
 # The frontend asks the hub about missing models.
 LOOPBACK_ONLY = ("--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-PATIENCE_MS = 180_000
+PATIENCE_MS = 90_000
 SCREEN = 1920, 1080
 NODE_BOXES = """() => Object.fromEntries(app.canvas.graph.nodes.map(node => {
     const drawn = document.querySelector(`[data-node-id="${node.id}"]`)?.getBoundingClientRect();
