@@ -3,7 +3,6 @@
 import hashlib
 from dataclasses import dataclass
 from itertools import count
-from typing import Self
 
 DEFAULT_RATIO = 11  # The paper's gains start at 10 candidates.
 PAPER_RATIO = 10
@@ -16,7 +15,7 @@ class Candidates:
     seeds: tuple[int, ...]
     wanted: int  # N, the number of images to render
 
-    def for_batch(self, images: int) -> Self:
+    def for_batch(self, images: int) -> "Candidates":
         """A latent with more images than were wanted gets as many candidates for each."""
         if images <= self.wanted:
             return self

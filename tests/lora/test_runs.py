@@ -222,7 +222,7 @@ def test_a_lora_for_another_model_or_of_another_kind_is_refused(rig, rig_of, sav
 def test_what_is_left_out_or_never_found_is_reported(rig, saved):
     weights = load_file(files.WEIGHTS / HIGH) | {"lora_unet_out_0.diff": torch.ones(32)}
     report = confined(rig.but(steps=2), saved(weights), "circle", segmenter=Halves(logit=-30)).sample()[2]
-    assert "1 tensors of" in report and '"red circle" was not found' in report
+    assert "Tensors left out: 1." in report and '"red circle" was not found' in report
 
 
 def test_the_report_is_never_that_of_an_earlier_run_with_much_the_same_image(rig):

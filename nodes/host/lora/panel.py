@@ -39,8 +39,8 @@ def report(chain: Sequence[Lora], outcomes: Sequence[Outcome], log: RunLog) -> N
 
 def _left_out(chain: Sequence[Lora]) -> list[str]:
     return [
-        f"{lora.adapters.left_out} tensors of {lora.file} were left out: they fit no layer of this model "
-        "that can be masked."
+        f"Part of {lora.file} fits no layer of this model that can be masked. "
+        f"Tensors left out: {lora.adapters.left_out}."
         for lora in chain
         if lora.adapters.left_out
     ]
