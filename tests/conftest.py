@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 from pathlib import Path
@@ -41,6 +42,11 @@ def rig():
 
     with torch.inference_mode():
         return miniature_rig().but(steps=8)
+
+
+def pytest_collection_finish():
+    """ComfyUI often collects garbage, and would go through every imported module each time."""
+    gc.freeze()
 
 
 def pytest_configure(config):

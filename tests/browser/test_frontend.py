@@ -76,7 +76,8 @@ def either(window):
     ours = [error for error in window.errors if re.search("pico", error, re.IGNORECASE)]
     window.errors.clear()
     # The frontend asks for a translated help page first, and falls back on ours.
-    assert [error for error in ours if not error.endswith("/en.md")] == []
+    # The miniature's template, which is not shipped, has no thumbnail.
+    assert [error for error in ours if not error.endswith(("/en.md", "/miniature.jpg"))] == []
 
 
 @pytest.fixture
