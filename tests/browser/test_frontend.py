@@ -176,7 +176,7 @@ def test_panels_survive_a_subgraph_a_change_of_tab_and_a_reload(frontend, client
     expect(shown).to_be_visible()
 
     click_title(frontend, AUTO)
-    page.get_by_test_id("convert-to-subgraph-button").click()
+    page.get_by_role("button", name="Convert Selection to Subgraph").click()
     expect(shown).to_have_count(0)
     page.evaluate(
         "app.canvas.openSubgraph([...app.rootGraph.subgraphs.values()][0], app.rootGraph.nodes.at(-1))"
@@ -284,7 +284,7 @@ def test_a_control_that_is_off_under_a_stock_sampler_says_so(either, client):
     open_on_miniature(either, "control_only", steps=2)
     either.set_values(NEGATIVE, text=f"{PROMPT}.")
     either.page.evaluate(
-        f"app.graph.getNodeById({NEGATIVE}).connect(0, app.graph.getNodeById({SAMPLER}), 1) && 0"
+        f"app.graph.getNodeById({NEGATIVE}).connect(0, app.graph.getNodeById({SAMPLER}), 'positive') && 0"
     )
     client.wait(either.run())
     expect(panel(either, "No control: the sampled prompt is not the parsed one")).to_be_visible()
@@ -352,7 +352,7 @@ def test_the_saved_file_and_the_saved_png_restore_every_value(either, client, tm
 def test_the_help_page_opens(either):
     open_on_miniature(either, "picking_only")
     click_title(either, SCORER)
-    either.page.get_by_test_id("info-button").click()
+    either.page.get_by_role("button", name="Node Info").click()
     expect(either.page.get_by_role("heading", name="Settings")).to_be_visible()
     either.page.get_by_role("button", name="Toggle properties panel").click()
     expect(either.page.get_by_role("heading", name="Settings")).to_be_hidden()
