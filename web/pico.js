@@ -113,10 +113,15 @@ function onTyping() {
   typingTimer = setTimeout(drawAll, 300);
 }
 
+// The panel shows them, so the node need not.
+function hideImages(output) {
+  if (output?.pico) output.images = [];
+}
+
 function onExecuted({ detail }) {
   if (!detail.output?.pico) return;
   noteOutput(detail);
-  detail.output.images = []; // The panel shows them, so the node need not.
+  hideImages(detail.output);
   refresh();
 }
 
@@ -136,6 +141,8 @@ app.registerExtension({
     addPanel(node, height);
     panels.get(node).content.append(element("p", "pico-hint", hint));
   },
-  // A reload, a change of tab or an undo builds the nodes anew.
+  // A reload or an undo builds the nodes anew. So does a change of tab, except in newer frontends.
   afterConfigureGraph: refresh,
+  afterLoadGraph: refresh,
+  onNodeOutputsUpdated: (outputs) => Object.values(outputs).forEach(hideImages),
 });

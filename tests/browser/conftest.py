@@ -5,7 +5,8 @@ import pytest
 from pico.tools.harness import server
 from pico.tools.harness.newest_frontend import newest_frontend
 
-AGAIN = ("test_a_click_renders_that_preview",)  # It loads a workflow, runs it, and reads and clicks panels.
+# These lean most on the frontend: on its queue, its tabs and its subgraphs.
+AGAIN = ("test_a_click_renders_that_preview", "test_panels_survive_a_subgraph_a_change_of_tab_and_a_reload")
 NEWEST = "newest frontend"
 
 

@@ -189,6 +189,7 @@ def test_panels_survive_a_subgraph_a_change_of_tab_and_a_reload(frontend, client
     expect(panel(frontend, "Run to see")).to_be_visible()
     page.locator(".workflow-tab").nth(-2).click()
     expect(shown).to_be_visible()
+    assert page.evaluate("Object.values(app.nodeOutputs).filter(o => o.pico).flatMap(o => o.images)") == []
 
     page.reload()
     frontend.wait_until_ready()
